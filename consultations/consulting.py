@@ -68,6 +68,12 @@ def share_consultation(consultation: Consultation, is_shared: bool) -> None:
     consultation.save(update_fields=["is_shared"])
 
 
+def replace_links(consultation: Consultation) -> None:
+    """Shut both its links for good, and make new ones. Whether it is shared stays as it was."""
+    consultation.token, consultation.reading_token = secret_token(), secret_token()
+    consultation.save(update_fields=["token", "reading_token"])
+
+
 @contextmanager
 def _refusing(outcome: str) -> Iterator[None]:
     try:

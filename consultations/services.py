@@ -15,6 +15,7 @@ from beliefcore.networks.examples import EXAMPLES, example
 from consultations.models import TITLE_LENGTH, KnowledgeBase, StoredDocument, Version
 from consultations.selectors import contents_of, latest_version
 from elicitation.models import Subject
+from studies.models import secret_token
 
 Document = networks.KnowledgeBase
 Change = Callable[[Document], Document]
@@ -110,6 +111,12 @@ def share_knowledge_base(knowledge_base: KnowledgeBase, is_shared: bool) -> None
     """Open or close its link, and with it the consultations that visitors began there."""
     knowledge_base.is_shared = is_shared
     knowledge_base.save(update_fields=["is_shared"])
+
+
+def replace_link(knowledge_base: KnowledgeBase) -> None:
+    """Shut its link for good, and make a new one. Visitors' consultations have links of their own, which stay."""
+    knowledge_base.token = secret_token()
+    knowledge_base.save(update_fields=["token"])
 
 
 def version_numbered(knowledge_base: KnowledgeBase, number: int) -> Version:

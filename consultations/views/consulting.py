@@ -4,10 +4,12 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
+from django.views.decorators.csrf import csrf_protect
 
 from beliefcore.errors import InputError
 from consultations import consulting
@@ -42,7 +44,9 @@ def _by_link(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
                     "can_answer": token == consultation.token,
                     "is_owner": consultation.knowledge_base.owner_id == request.user.pk,
                 }
-                return view(request, consultation, frame, **arguments)
+                # The owner's session opens more than the link does, so their forms carry a token.
+                guarded = csrf_protect(view) if frame["is_owner"] else view
+                return guarded(request, consultation, frame, **arguments)
         except Consultation.DoesNotExist:
             pass
         return _page(request, "unknown_link", {}, 404)
@@ -98,6 +102,9 @@ def _act(
     if "share" in fields and frame["is_owner"]:
         consulting.share_consultation(consultation, fields["share"] == "yes")
         anchor = "#keep"
+    elif "replace" in fields and frame["is_owner"]:
+        consulting.replace_links(consultation)
+        messages.success(request, "This consultation has new links, and the old ones no longer open.")
     elif settings.is_bound:
         if not settings.is_valid():
             raise InputError("The settings were not changed. See the note under “How questions are chosen”.")

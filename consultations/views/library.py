@@ -99,6 +99,9 @@ def consultations(request: ResearcherRequest, knowledge_base: KnowledgeBase) -> 
         return page(request, knowledge_base, "consultations", consultations=listed, by_visitors=by_visitors)
     if "share" in request.POST:
         services.share_knowledge_base(knowledge_base, request.POST["share"] == "yes")
+    elif "replace" in request.POST:
+        services.replace_link(knowledge_base)
+        messages.success(request, "This knowledge base has a new link, and the old one no longer opens.")
     elif "delete" in request.POST:
         held.filter(pk=posted_number(request, "delete")).delete()
     elif "clear" in request.POST:

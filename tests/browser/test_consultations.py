@@ -88,6 +88,29 @@ def test_visitors_answer_on_a_phone_with_a_double_click_and_with_no_script(site,
     expect(heading(plain)).to_have_text("The hypothesis: 20.6%")
 
 
+@pytest.mark.parametrize("look", [{}, PHONE | {"color_scheme": "dark"}], ids=["desk", "phone"])
+def test_leaked_links_are_replaced(site, new_page, signed_in, look):
+    page, stranger = open_list(new_page(storage_state=signed_in, **look), site), new_page()
+    page.on("dialog", lambda dialog: dialog.accept())
+
+    def replace(summary, button, name):
+        press(page, "Share by link")
+        leaked = page.locator(".join a").first.inner_text()
+        page.get_by_text(summary).click()
+        check(page, name)
+        press(page, button)
+        expect(page.get_by_text("no longer open")).to_be_in_viewport()
+        assert stranger.goto(leaked).status == 404
+        assert stranger.goto(page.locator(".join a").first.inner_text()).status == 200
+
+    press(page, "New knowledge base")
+    page.get_by_role("link", name="Consultations").click()
+    replace("Replace the link", "Make a new link", "kb-replace")
+    press(page, "Stop sharing")
+    press(page, "Start a consultation")
+    replace("Replace the links", "Make new links", "consult-replace")
+
+
 def test_a_network_is_built_in_the_forms_beside_a_live_drawing(site, new_page, signed_in):
     page = open_list(new_page(storage_state=signed_in), site)
     press(page, "New knowledge base")

@@ -1,3 +1,4 @@
+import pytest
 from django.test import Client
 from django.urls import reverse
 
@@ -29,6 +30,63 @@ def test_an_owners_consultation_is_private_until_shared(figure_3, researcher, cl
     assert client.post(tab.url, {"delete": ""}).status_code == client.post(tab.url, {"share": "no"}).status_code == 400
     tab.send("[name=share]", share="no")
     assert {client.get(url).status_code for url in addresses} == {404}
+
+
+@pytest.fixture
+def strict(owner):
+    """The owner's browser, held to the CSRF check as a real one is."""
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(owner)
+    return browser
+
+
+@pytest.mark.parametrize(
+    ("form", "fields"),
+    [
+        ("[name=share]", {"share": "yes"}),
+        ("[name=replace]", {"replace": ""}),
+        ("[name=delete]", {"delete": ""}),
+        ("#step", {"value": "yes"}),
+        ("[name=cutoff]", {"cutoff": "0.5"}),
+    ],
+)
+def test_what_the_owners_session_allows_takes_the_forms_token(figure_3, strict, form, fields):
+    tab = Tab.consulting(figure_3, strict)
+    before = list(Consultation.objects.values())
+    assert Tab(tab.url, strict).send(form, csrfmiddlewaretoken=None, **fields).status == 403
+    assert list(Consultation.objects.values()) == before
+    assert tab.send(form, **fields).status == 200
+    assert list(Consultation.objects.values()) != before
+
+
+def test_a_visitor_needs_no_cookie_and_is_given_none(figure_3):
+    services.share_knowledge_base(figure_3, True)
+    visitor = Tab(reverse("ask", args=[figure_3.token]), Client(enforce_csrf_checks=True))
+    assert visitor.send().send(value="yes").send("[name=cutoff]", cutoff="0").read("#answers strong") == ["Yes"]
+    assert "is deleted" in visitor.send("[name=delete]", delete="").text
+    assert not visitor.client.cookies
+
+
+def test_a_consultations_replaced_links_stay_shut_when_it_is_shared_again(figure_3, researcher, client):
+    tab = Tab.consulting(figure_3, researcher).send(value="yes").send("[name=share]", share="yes")
+    leaked = tab.read("#keep .join a")
+    assert client.post(tab.url, {"replace": ""}).status_code == 400
+    assert [client.get(url).status_code for url in leaked] == [200, 200]
+    assert "has new links" in tab.send("[name=share]", share="no").send("[name=replace]", replace="").text
+    assert Tab(tab.url).status == 404
+    fresh = tab.send("[name=share]", share="yes").read("#keep .join a")
+    assert [client.get(url).status_code for url in leaked] == [404, 404]
+    assert [Tab(url).read("#answers strong") for url in fresh] == [["Yes"], ["Yes"]]
+
+
+def test_a_knowledge_bases_replaced_link_is_shut_and_its_visitors_go_on(figure_3, researcher):
+    owners = Tab(reverse("consultations", args=[figure_3.pk]), researcher).send("[name=share]", share="yes")
+    [leaked] = owners.read(".join a")
+    visitor = Tab(leaked).send()
+    [fresh] = owners.send("[name=replace]", replace="").read(".join a")
+    assert Tab(leaked).status == 404
+    assert Tab(fresh).send().asked == "E1"
+    assert visitor.send(value="yes").asked == "E2"
 
 
 def test_the_reading_link_neither_answers_nor_gives_away_the_other_link(figure_3, client):
