@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.designing import launch
-from tests.browser.driving import check
+from tests.browser.driving import PHONE, check
 
 PIXELS_PER_MM = 96 / 25.4
 
@@ -31,3 +31,6 @@ def test_a_printed_line_is_as_long_as_its_ruler_and_a_typed_table_is_mended_and_
         check(page, f"paper-{value}")
     page.get_by_role("link", name="Audit").click()
     check(page, "audit")
+    page.set_viewport_size(PHONE["viewport"])
+    check(page, "audit")
+    assert page.get_by_role("region", name="Audit trail").evaluate("frame => frame.scrollWidth <= frame.clientWidth")
