@@ -1,11 +1,13 @@
 """What all figures share."""
 
+import logging
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 from matplotlib.ticker import MaxNLocator
 
 from beliefcore.languages import LANGUAGES
@@ -13,7 +15,19 @@ from results.content import Chart
 from results.printing import printable
 
 INK, ACCENT, FAINT = "#1f2937", "#2f55c4", "#8b95a5"
+# Tried in turn for a letter that DejaVu Sans lacks. Noto is last: Matplotlib embeds it in a PDF as the wrong type.
+CJK_FONTS = (
+    "WenQuanYi Micro Hei",
+    "Arial Unicode MS",
+    "Microsoft YaHei",
+    "Malgun Gothic",
+    "Droid Sans Fallback",
+    "Noto Sans CJK JP",
+)
+# Most of them have no bold, which Matplotlib would report even for a title in Latin letters.
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 STYLE = {
+    "font.family": ["sans-serif", *(name for name in CJK_FONTS if name in get_font_names())],
     "font.size": 10,
     "text.color": INK,
     "text.parse_math": False,
