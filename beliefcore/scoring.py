@@ -44,10 +44,6 @@ class Scores:
     measures: dict[str, Floats]
     contradictory: dict[str, Flags]
 
-    @property
-    def included(self) -> Flags:
-        return is_reliable(self.measures[RELIABILITY])
-
 
 def is_reliable(reliability: Floats, above: float = 0) -> Flags:
     """Schocken and Wang's rule for whom to include."""

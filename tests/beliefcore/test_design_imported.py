@@ -1,12 +1,10 @@
 """Diagnostics, proposed profiles and training samples, which serve imported tables."""
 
 import csv
-import os
 from collections import Counter
 from fractions import Fraction
 from itertools import product
 from math import ceil, floor
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -26,10 +24,8 @@ def table_of(counts, levels=(2, 2)):
     return CaseBase(Schema(attributes, Variable("outcome", ("yes", "no"))), profiles, np.array(counts))
 
 
-def shared_table(name, attributes, outcome, h):
-    if "BELIEFLAB_SHARED" not in os.environ:
-        pytest.skip("BELIEFLAB_SHARED is not set")
-    rows = list(csv.DictReader(Path(os.environ["BELIEFLAB_SHARED"], "data/cases", name).read_text().splitlines()))
+def table_in(path, attributes, outcome, h):
+    rows = list(csv.DictReader(path.read_text().splitlines()))
     variables = tuple(Variable(column, tuple(sorted({row[column] for row in rows}))) for column in attributes)
     cases = [[*(v.levels.index(row[v.name]) for v in variables), int(row[outcome] != h)] for row in rows]
     return CaseBase.from_cases(Schema(variables, Variable(outcome, (h, "other"))), np.array(cases))
@@ -86,8 +82,8 @@ def test_what_is_undefined_is_none():
     assert describe_profiles(table, unseen)[0].gold_rank is None
 
 
-def test_titanic_had_no_children_in_the_crew():
-    table = shared_table("titanic.csv", ["status", "age", "sex"], "survived", "yes")
+def test_titanic_had_no_children_in_the_crew(shared):
+    table = table_in(shared / "data/cases/titanic.csv", ["status", "age", "sex"], "survived", "yes")
     found = describe_profiles(table, np.array(list(product(range(4), range(2), range(2)))))
     assert [s.profile for s in found if s.gold_rank is None] == [(0, 1, 0), (0, 1, 1)]
     assert sum(s.cases for s in found) == 2201
@@ -119,8 +115,10 @@ def test_one_profile_is_no_ranking():
         well_spread(table_of([(1, 1), (2, 1)]), 1)
 
 
-def test_german_credit_gets_well_filled_profiles_without_ties():
-    table = shared_table("german-credit.csv", ["checking_account", "credit_history", "housing"], "risk", "good")
+def test_german_credit_gets_well_filled_profiles_without_ties(shared):
+    table = table_in(
+        shared / "data/cases/german-credit.csv", ["checking_account", "credit_history", "housing"], "risk", "good"
+    )
     picked = well_spread(table, 12)
     frequencies = frequencies_of(table, picked)
     assert len(set(frequencies)) == 12

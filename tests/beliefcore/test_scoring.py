@@ -49,7 +49,7 @@ def test_every_language_matches_the_exact_oracle(study, gold):
         assert {name for name, flags in scores.contradictory.items() if flags[number]} == contradictory
         found = {name: values[number] for name, values in scores.measures.items()}
         assert found == pytest.approx(measures, abs=1e-12, nan_ok=True)
-        assert scores.included[number] == (measures["reliability"] > 0)
+        assert is_reliable(scores.measures["reliability"])[number] == (measures["reliability"] > 0)
 
 
 def test_the_oracle_combines_two_negative_factors_as_the_erratum_says():
@@ -77,7 +77,7 @@ def test_a_constant_ranking_has_no_correlation_and_is_not_included():
     scores = score_square(ranks=(1, 1, 1, 1), cf=[0.5, -0.5, 0.1, -0.1])
     assert np.isnan([scores.measures["reliability"], scores.measures["cf_descriptive"]]).all()
     assert scores.measures["cf_external"].tolist() == [1]
-    assert scores.included.tolist() == [False]
+    assert is_reliable(scores.measures["reliability"]).tolist() == [False]
 
 
 def test_one_missing_belief_leaves_its_languages_undefined():
