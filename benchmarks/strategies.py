@@ -1,6 +1,6 @@
 """Print how many questions each strategy needs on generated layered networks, as a Markdown table.
 
-Run from a checkout: python -m benchmarks.strategies [--highest-cost 5 --cost-cap 4] [--shapes]
+Run from a checkout: python -m benchmarks.strategies [--highest-cost 5 --cost-cap 4] [--ratio | --shapes]
 """
 
 import argparse
@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from scipy import stats
 
 from beliefcore.arrays import Floats
 from beliefcore.networks import STRATEGIES, compile_network
@@ -15,10 +16,8 @@ from beliefcore.networks.generating import layered_network
 from beliefcore.networks.questioning import Progress, measure_questioning
 
 ERROR_AFTER = (10, 20)
-RESAMPLES = 2_000
 # Each changes one thing in the generator. They were chosen before any was run, and all are reported.
 SHAPES: dict[str, dict[str, Any]] = {
-    "The default": {},
     "Narrowing by 2": {"fan_in": 2},
     "Narrowing by 3": {"fan_in": 3},
     "Narrowing by 8": {"fan_in": 8},
@@ -37,9 +36,13 @@ def main() -> None:
     parser.add_argument("--highest-cost", type=int, default=1)
     parser.add_argument("--cost-cap", type=float)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--shapes", action="store_true", help="compare merit with its rivals on other shapes")
+    parser.add_argument("--ratio", action="store_true", help="only compare merit with depth-first and J*")
+    parser.add_argument("--shapes", action="store_true", help="do so on other shapes of network")
     options = parser.parse_args()
-    (print_shapes if options.shapes else print_strategies)(options)
+    if options.shapes or options.ratio:
+        print_shapes(options, SHAPES if options.shapes else {"The default": {}})
+    else:
+        print_strategies(options)
 
 
 def measure(options: argparse.Namespace, strategies: Iterable[str], **shape: Any) -> dict[str, list[Progress]]:
@@ -67,9 +70,9 @@ def print_strategies(options: argparse.Namespace) -> None:
         )
 
 
-def print_shapes(options: argparse.Namespace) -> None:
+def print_shapes(options: argparse.Namespace, shapes: dict[str, dict[str, Any]]) -> None:
     print("| Shape | `merit` | `depth-first` | `j-star` | Merit over depth-first |\n|---|---|---|---|---|")
-    for title, shape in SHAPES.items():
+    for title, shape in shapes.items():
         needed = list(map(questions_needed, measure(options, ("merit", "depth-first", "j-star"), **shape).values()))
         print(f"| {title} |", *(f"{with_margin(each)} |" for each in needed), f"{ratio(*needed[:2])} |", flush=True)
 
@@ -86,9 +89,15 @@ def with_margin(values: Floats) -> str:
 
 def ratio(first: Floats, second: Floats) -> str:
     """Of the two means, with a 95% interval from resampling the networks."""
-    picks = np.random.default_rng(0).integers(len(first), size=(RESAMPLES, len(first)))
-    low, high = np.quantile(first[picks].mean(axis=(1, 2)) / second[picks].mean(axis=(1, 2)), [0.025, 0.975])
-    return f"{first.mean() / second.mean():.0%} ({low:.0%} to {high:.0%})"
+    low, high = stats.bootstrap(
+        (first.mean(axis=1), second.mean(axis=1)),
+        lambda above, below, axis: above.mean(axis) / below.mean(axis),
+        paired=True,
+        method="percentile",
+        batch=100,
+        rng=np.random.default_rng(0),
+    ).confidence_interval
+    return f"{first.mean() / second.mean():.1%} ({low:.1%} to {high:.1%})"
 
 
 if __name__ == "__main__":
