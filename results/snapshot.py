@@ -2,15 +2,33 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
-from itertools import groupby
-from typing import Self
+from itertools import chain, groupby, islice
+from operator import attrgetter
+from typing import Any, NamedTuple, Self
 
 from elicitation.models import FINISHED, Answer, Cohort, Subject
 from elicitation.selectors import in_batches
 from results.models import Exclusion, Score
 from studies.design import Design
 from studies.selectors import design_of
+
+# Rows are fetched with Python's lock held, and a download shares that lock with people who are answering.
+_SUBJECTS_PER_FETCH = 50
+
+
+class Saved(NamedTuple):
+    """An answer's columns. A model object takes longer to make than its row takes to write."""
+
+    subject_id: int
+    step: int
+    key: str
+    data: dict[str, Any]
+    wording_version: int
+    milliseconds: int | None
+    timed_by_browser: bool
+    saved_at: datetime
 
 
 @dataclass(frozen=True)
@@ -48,11 +66,12 @@ class Snapshot:
         for batch in self.batches(with_scores=True):
             yield from ((subject, score) for subject in batch if (score := score_of(subject)))
 
-    def answers(self) -> Iterator[tuple[Subject, list[Answer]]]:
-        for batch in self.batches():
-            stored = Answer.objects.filter(subject__in=batch).order_by("subject", "step")
-            answers_of = {key: list(group) for key, group in groupby(stored, lambda answer: answer.subject_id)}
-            for subject in batch:
+    def answers(self) -> Iterator[tuple[Subject, list[Saved]]]:
+        subjects = chain.from_iterable(self.batches())
+        while few := list(islice(subjects, _SUBJECTS_PER_FETCH)):
+            stored = Answer.objects.filter(subject__in=few).order_by("subject", "step").values_list(*Saved._fields)
+            answers_of = {key: list(rows) for key, rows in groupby(map(Saved._make, stored), attrgetter("subject_id"))}
+            for subject in few:
                 answers = answers_of.get(subject.pk, [])
                 yield subject, [each for each in answers if subject.has_finished or each.step < subject.step]
 

@@ -37,8 +37,9 @@ def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 
 def _lines(rows: Iterable[Sequence[object]]) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    # Most cells repeat one that is near. By type, since 1, 1.0 and True are equal and are not written alike.
+    buffer, cell = io.StringIO(), lru_cache(maxsize=None, typed=True)(_cell)
+    csv.writer(buffer, lineterminator="\n").writerows(map(cell, row) for row in rows)
     return buffer.getvalue()
 
 

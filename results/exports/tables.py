@@ -8,14 +8,14 @@ from beliefcore.cases import Schema
 from beliefcore.files import layouts
 from beliefcore.files.workbook_writing import Sheet
 from beliefcore.scoring import measure_names
-from elicitation.models import Answer, Cohort
+from elicitation.models import Cohort
 from elicitation.selectors import background_answers, beliefs_in, is_question
 from elicitation.steps import RANKING
 from elicitation.steps.questions import question_from
 from results.content import Table
 from results.scoring import GOLD, HUMAN
 from results.sections.attrition import BY_NAME
-from results.snapshot import Snapshot, score_of
+from results.snapshot import Saved, Snapshot, score_of
 from studies.design import Design
 from studies.selectors import case_base_of
 
@@ -27,10 +27,11 @@ def answers(snapshot: Snapshot) -> Sheet:
 
     def rows() -> Iterator[Row]:
         for subject, saved in snapshot.answers():
+            name = subject.name
             for answer in saved if subject.has_finished else ():
                 shown = (answer.data.get("position"), answer.data.get("flipped"), answer.step + 1, answer.milliseconds)
                 details = (*shown, answer.wording_version, subject.block_order, kind)
-                yield from ((subject.name, *statement, *details) for statement in _statements(design, answer))
+                yield from ((name, *statement, *details) for statement in _statements(design, answer))
 
     return [*layouts.answer_columns(design.schema), *layouts.ANSWER_DETAILS], rows()
 
@@ -146,7 +147,7 @@ def _level_names(schema: Schema, profile: Sequence[int]) -> list[str]:
     return [attribute.levels[level] for attribute, level in zip(schema.attributes, profile, strict=True)]
 
 
-def _statements(design: Design, answer: Answer) -> Iterator[Row]:
+def _statements(design: Design, answer: Saved) -> Iterator[Row]:
     """An answer as rows of task, attributes, outcome and value."""
     schema = design.schema
     if answer.key == RANKING:
