@@ -3,6 +3,7 @@
 import ast
 import keyword
 import math
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import reduce
@@ -122,8 +123,10 @@ class _Recorder:
 def _tree(text: str, place: Place) -> ast.expr:
     if len(text) > limits.FORMULA_LENGTH:
         raise KnowledgeBaseError(place, f"the formula is longer than {limits.FORMULA_LENGTH:,} characters.")
+    # Comments go first: once the lines are joined, one would swallow all that follows it.
+    words = re.sub("#.*", "", text).translate(TYPOGRAPHY).split()
     try:
-        return ast.parse(" ".join(text.translate(TYPOGRAPHY).split()), mode="eval").body
+        return ast.parse(" ".join(words), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         raise KnowledgeBaseError(place, f"{quoted(text)} cannot be read. {ALLOWED}") from None
 

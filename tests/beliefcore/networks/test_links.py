@@ -100,6 +100,7 @@ SUPERIORITY = {"lead": {"of": ["x", "y"], "formula": "(x - y) / (x + y)"}}
     "node",
     [
         {"link": "formula", "formula": "(a - b) / (a + b)", "from": ["b", "a"]},
+        {"link": "formula", "formula": "(a - b)  # the lead\n/ (a + b)  # as a share", "from": ["a", "b"]},
         {"link": "formula", "formula": "lead(a, b)"},
         {"link": "lead", "from": ["a", "b"]},
     ],
