@@ -82,8 +82,8 @@ class Dialogue:
     def _answer(self, question: Question | None, line: str) -> str:
         if question is None:
             return HELP
-        numbered = {str(number): choice for number, choice in enumerate(question.choices, start=1)}
-        self.consultation.answer(question.name, line if line in question.choices else numbered.get(line, line))
+        numbered = {number: choice for choice, number in wording.choice_numbers(question).items()}
+        self.consultation.answer(question.name, numbered.get(line, line))
         return wording.describe_conclusions(self.consultation, LEADERS_SHOWN)
 
 

@@ -12,11 +12,24 @@ from beliefcore.networks.scales import describe_range
 STRENGTHS = {"evidence": "likelihood ratio", "mycin": "gives"}
 
 
+def choice_numbers(question: Question) -> dict[str, str]:
+    """The number that may be typed for each choice. There are none if one could be taken for a choice itself."""
+    numbers = {name: str(number) for number, name in enumerate(question.choices, start=1)}
+    is_clear = all(
+        text == numbers[name] or not text.isdecimal()
+        for name, label in question.choices.items()
+        for text in (name, label)
+    )
+    return numbers if is_clear else {}
+
+
 def describe_question(question: Question) -> str:
     lines = [question.text, question.note] if question.note else [question.text]
     if question.choices:
-        for number, (name, label) in enumerate(question.choices.items(), start=1):
-            lines.append(f"  {number}. {label}" if label == name else f"  {number}. {label} ({name})")
+        numbers = choice_numbers(question)
+        for name, label in question.choices.items():
+            mark = f"{numbers[name]}." if numbers else "-"
+            lines.append(f"  {mark} {label}" if label == name else f"  {mark} {label} ({name})")
         return "\n".join([*lines, "  [one of these, or unknown]"])
     words = "unknown" if question.scale == "number" else "yes, no, unknown"
     return "\n".join([*lines, f"  [{words}, or {describe_range(question.limits)}]"])

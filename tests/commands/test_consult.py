@@ -60,6 +60,17 @@ def test_the_dialogue_explains_corrects_and_concludes(consult):
     assert said.partition("\nConclusions\n")[2].startswith("  Out of fuel")
 
 
+def test_choices_that_are_numbers_are_not_numbered_too(consult, tmp_path):
+    file = tmp_path / "kb.yaml"
+    file.write_text(
+        "nodes:\n  doors: {ask: How many?, choices: {two: {label: 2}, four: {label: 4}}}\n"
+        "  H: {link: not, from: [doors=four]}"
+    )
+    said = consult(file, typed="2\nshow\n").out
+    assert "  - 2 (two)\n  - 4 (four)\n" in said
+    assert "  doors: 2\n" in said
+
+
 def test_the_end_of_input_ends_the_dialogue_with_its_conclusions(consult):
     assert "Conclusions\n  The hypothesis  probability 0.900" in consult(FIGURE_3, typed="yes\n").out
 
