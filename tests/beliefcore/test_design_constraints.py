@@ -1,6 +1,5 @@
 import csv
 import math
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -8,18 +7,9 @@ import pytest
 
 from beliefcore.cases import CaseBase, Schema, Variable
 from beliefcore.design.constraints import attribute_strengths, check
+from tests.beliefcore.tables import case_base_of, schema_of
 
 CREDIT = Path(__file__).parents[2] / "studies" / "builtin" / "credit-66.csv"
-
-
-def schema_of(*levels):
-    attributes = tuple(Variable(f"a{n}", tuple(map(str, range(count)))) for n, count in enumerate(levels))
-    return Schema(attributes, Variable("outcome", ("yes", "no")))
-
-
-def table_of(counts, levels=(2, 2)):
-    profiles = np.array(list(product(*map(range, levels))))[: len(counts)]
-    return CaseBase(schema_of(*levels), profiles, np.array(counts, dtype=np.int64).reshape(-1, 2))
 
 
 def judged(table):
@@ -55,21 +45,21 @@ def test_the_built_in_table_meets_all_six():
     ],
 )
 def test_each_constraint_fails_when_its_bound_is_passed(counts, unmet):
-    assert {key for key, constraint in judged(table_of(counts)).items() if not constraint.met} == unmet
+    assert {key for key, constraint in judged(case_base_of(counts)).items() if not constraint.met} == unmet
 
 
 def test_close_frequencies_in_another_order_are_not_independent():
-    found = judged(table_of([(490, 510), (485, 515), (500, 500), (525, 475)]))["independence"]
+    found = judged(case_base_of([(490, 510), (485, 515), (500, 500), (525, 475)]))["independence"]
     assert (found.met, found.achieved) == (False, "within 0.008, in a different order")
 
 
 def test_strength_spans_the_best_and_worst_levels_that_have_cases():
-    table = table_of([(1, 1), (1, 1), (3, 1), (3, 1), (1, 2), (1, 2)], levels=(4, 2))
+    table = case_base_of([(1, 1), (1, 1), (3, 1), (3, 1), (1, 2), (1, 2)], levels=(4, 2))
     assert attribute_strengths(table) == pytest.approx([math.log(3 / 0.5), 0])
 
 
 def test_a_level_with_one_outcome_is_infinitely_strong_and_fails():
-    found = judged(table_of([(5, 0), (4, 0), (2, 3), (1, 4)]))
+    found = judged(case_base_of([(5, 0), (4, 0), (2, 3), (1, 4)]))
     assert found["strengths"].achieved.startswith("a0 infinite")
     assert not found["strengths"].met
     assert found["evenness"].achieved == "4 to 5 times, 2 of 4 without both outcomes"
@@ -78,7 +68,7 @@ def test_a_level_with_one_outcome_is_infinitely_strong_and_fails():
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("counts", [[], [(3, 0)], [(0, 2), (0, 5)], [(2, 2)], [(0, 0), (1, 0), (0, 1)]], ids=str)
 def test_degenerate_tables_are_described_without_nan(counts):
-    found = judged(table_of(counts))
+    found = judged(case_base_of(counts))
     assert not found["evenness"].met
     assert all("nan" not in constraint.achieved + constraint.target for constraint in found.values())
 

@@ -5,14 +5,9 @@ from math import prod
 
 import pytest
 
-from beliefcore.cases import Schema, Variable
 from beliefcore.design.generate import UnmetSizeError, generate, suggested_size
 from beliefcore.errors import InputError
-
-
-def schema_of(*levels):
-    attributes = tuple(Variable(f"a{n}", tuple(map(str, range(count)))) for n, count in enumerate(levels))
-    return Schema(attributes, Variable("outcome", ("yes", "no")))
+from tests.beliefcore.tables import schema_of
 
 
 def tally(table):

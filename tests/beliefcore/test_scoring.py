@@ -5,19 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from beliefcore.cases import CaseBase, Schema, Variable
+from beliefcore.cases import CaseBase
 from beliefcore.scoring import Answers, is_reliable, score
 from tests.beliefcore import oracle
 from tests.beliefcore.strategies import as_float, studies
-
-
-def schema_of(sizes):
-    attributes = (Variable(f"a{number}", tuple("wxyz"[:size])) for number, size in enumerate(sizes))
-    return Schema(tuple(attributes), Variable("outcome", ("h", "not-h")))
-
+from tests.beliefcore.tables import schema_of
 
 SQUARE = CaseBase(
-    schema_of([2, 2]), np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([[4, 1], [3, 2], [2, 3], [1, 4]])
+    schema_of(2, 2), np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([[4, 1], [3, 2], [2, 3], [1, 4]])
 )
 
 
@@ -31,7 +26,7 @@ def score_square(ranks=(1, 2, 3, 4), **beliefs):
 def test_every_language_matches_the_exact_oracle(study, gold):
     profiles, counts = np.array(list(study.counts)), np.array(list(study.counts.values()))
     has_cases = counts.any(axis=1)
-    case_base = CaseBase(schema_of(study.sizes), profiles[has_cases], counts[has_cases])
+    case_base = CaseBase(schema_of(*study.sizes), profiles[has_cases], counts[has_cases])
 
     def answers(task, convert):
         return np.array([[convert(value) for value in each[task].values()] for each in study.subjects], dtype=float)

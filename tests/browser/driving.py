@@ -23,6 +23,11 @@ def check(page, name=None):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
+def press(page, name, role="button"):
+    with page.expect_navigation():
+        page.get_by_role(role, name=name, exact=True).click()
+
+
 def make_first_account(page, site):
     page.goto(site.researchers_url)
     page.get_by_label("Username").fill("researcher")

@@ -3,17 +3,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import PHONE, Touch, check
+from tests.browser.driving import PHONE, Touch, check, press
 
 
 def open_list(page, site):
     page.goto(f"{site.url}/knowledge-bases/")
     return page
-
-
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name, exact=True).click()
 
 
 def heading(page):

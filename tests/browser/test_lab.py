@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import PHONE, check
+from tests.browser.driving import PHONE, check, press
 
 LOOKS = pytest.mark.parametrize("look", [{}, PHONE | {"color_scheme": "dark"}], ids=["desk", "phone"])
 
@@ -10,11 +10,6 @@ def open_lab(new_page, site, signed_in, look):
     page = new_page(storage_state=signed_in, **look)
     page.goto(f"{site.url}/lab/")
     return page
-
-
-def press(page, name, role="button"):
-    with page.expect_navigation():
-        page.get_by_role(role, name=name, exact=True).click()
 
 
 def expect_figure(page):

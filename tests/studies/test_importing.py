@@ -2,12 +2,12 @@ import io
 import zipfile
 
 import pytest
-import xlsxwriter
 from django.conf import settings
 
 from studies import services
 from studies.models import CaseSource, Study
 from studies.selectors import case_base_of, design_of
+from tests.beliefcore.samples import workbook
 from tests.studies.designing import edit, import_table, send, start, upload
 from tests.subjects import run_jobs, soup, text_of
 
@@ -28,14 +28,6 @@ def as_text(rows=ROWS, separator=","):
     return "".join(separator.join(map(str, row)) + "\n" for row in rows)
 
 
-def as_workbook(rows):
-    with xlsxwriter.Workbook(content := io.BytesIO()) as workbook:
-        sheet = workbook.add_worksheet()
-        for number, row in enumerate(rows):
-            sheet.write_row(number, 0, row)
-    return content.getvalue()
-
-
 def tally_of(study):
     case_base = case_base_of(study)
     return {
@@ -54,8 +46,8 @@ SAVED_AS = {
     "unicode.txt": as_text(THREE_WARMTHS, "\t").encode("utf-16"),
     "titled.csv": "Our cafés,,\n,,\n" + as_text(THREE_WARMTHS).replace("no\n", "no\n,,\n", 1),
     "typed.csv": as_text([*THREE_WARMTHS[:2], [" NORTH ", " 21.5", "Yes "], *THREE_WARMTHS[3:]]),
-    "long-title.xlsx": as_workbook([["Our cafés. " * 50], [], *THREE_WARMTHS]),
-    "book.xlsx": as_workbook([["Our cafés"], [], *THREE_WARMTHS]),
+    "long-title.xlsx": workbook([["Our cafés. " * 50], [], *THREE_WARMTHS]),
+    "book.xlsx": workbook([["Our cafés"], [], *THREE_WARMTHS]),
 }
 
 
@@ -143,7 +135,7 @@ def test_a_clone_can_be_imported_again_with_its_choices_and_wording_kept(researc
 
 
 def bloated_workbook():
-    bloated = io.BytesIO(as_workbook(ROWS))
+    bloated = io.BytesIO(workbook(ROWS))
     with (
         zipfile.ZipFile(bloated, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as book,
         book.open("xl/x.xml", "w") as part,

@@ -15,6 +15,7 @@ from beliefcore.networks import (
     without_node,
 )
 from beliefcore.networks.examples import EXAMPLES, example
+from tests.beliefcore.networks.building import edges
 
 TEMPLATED = """
 nodes:
@@ -48,7 +49,7 @@ def test_a_document_reads_back_equal_and_in_order(text):
     for written, name in ((to_yaml(document), "kb.yaml"), (to_json(document), "kb.json")):
         again, same = read(written.encode(), name)
         assert again == document
-        assert same.edges() == graph.edges()
+        assert edges(same) == edges(graph)
 
 
 def test_a_written_node_holds_only_what_was_stated():
