@@ -112,6 +112,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
     "belieflab.middleware.refuse_large_requests",
     "belieflab.links.guard_links",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -172,6 +173,7 @@ AXES_SENSITIVE_PARAMETERS = [
     "next",
     "code",
     "current_password",
+    "new_password",
     "new_password1",
     "new_password2",
 ]
@@ -191,6 +193,10 @@ SPECTACULAR_SETTINGS = {
     "SORT_OPERATIONS": False,
     "POSTPROCESSING_HOOKS": [],
 }
+# The API takes only bearer keys, so another site's script can do no more than the key that it holds.
+CORS_URLS_REGEX = "^/api/v1/"
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_EXPOSE_HEADERS = ["Content-Disposition", "Retry-After"]
 
 # With no EMAIL_URL there is no host, and pages say that mail is not set up.
 EMAIL_HOST = ""

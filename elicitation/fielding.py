@@ -1,6 +1,6 @@
 """Who may join a study, which can change while it runs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 
@@ -18,19 +18,23 @@ def sitting_count(study: Study) -> int:
 
 @transaction.atomic
 def set_fielding(
-    study: Study, *, link_is_open: bool, cap: int | None, recruiter: str, ways_back: Sequence[str]
+    study: Study, *, link_is_open: bool, cap: int | None, recruiter: str, ways_back: Mapping[str, Sequence[str]]
 ) -> None:
-    """`ways_back` has the recruiter's completion code or address for each sitting; one may still be empty."""
+    """`ways_back` has any new completion code or address for each sitting, under the recruiter that they are for.
+
+    One may still be empty. One recruiter's mean nothing to another, so they go when the recruiter does.
+    """
     versions.lock(study)
+    ways = {study.recruiter: study.ways_back, **ways_back}.get(recruiter, [])
     if recruiter and recruiter not in RECRUITERS:
         raise InputError(f"The recruiter is one of {', '.join(RECRUITERS)}, or none.")
     if recruiter != study.recruiter and study.contacts.filter(recruiter_values__isnull=False).exists():
         raise InputError(
             "People have already come from this recruiter, and need the way back. Clone the study to use another."
         )
-    if len(ways_back) > (sittings := sitting_count(study) if recruiter else 0):
+    if len(ways) > (sittings := sitting_count(study) if recruiter else 0):
         raise InputError(f"There is one way back for each sitting with a recruiter, which makes {sittings}.")
-    study.ways_back = [text and RECRUITERS[recruiter].check_way_back(text) for text in ways_back]
+    study.ways_back = [text and RECRUITERS[recruiter].check_way_back(text) for text in ways]
     study.link_is_open, study.cap, study.recruiter = link_is_open, cap, recruiter
     study.save(update_fields=["link_is_open", "cap", "recruiter", "ways_back"])
     link = "open" if link_is_open else "closed"

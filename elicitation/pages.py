@@ -16,7 +16,9 @@ from elicitation import path
 from elicitation.services import StaleStepError, UnavailableError
 from elicitation.steps.base import Fields, Step
 from elicitation.steps.scale import Scale
+from elicitation.visits import Visit
 from studies.design import Design
+from studies.models import Study
 
 
 def page(design: Design, template: str, context: dict[str, Any], *, status: int = 200) -> HttpResponse:
@@ -50,6 +52,12 @@ def _drawn_scale(step: Scale, number: int, can_withdraw: bool) -> bytes:
 
 def notice_page(design: Design, notice: str, *, status: int = 200, **context: Any) -> HttpResponse:
     return page(design, "elicitation/notice.html", {"notice": notice} | context, status=status)
+
+
+def is_feedback_due(visit: Visit) -> bool:
+    """Whether the closing page may show the gold ranking."""
+    is_time = visit.study.state == Study.State.CLOSED or visit.design.protocol.feedback == "at_once"
+    return is_time and not visit.is_guest
 
 
 def status_of(refusal: InputError | None) -> int:

@@ -4,15 +4,19 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from beliefcore.files.workbook_writing import Sheet
 from elicitation.steps import TRAINING
 from elicitation.steps.base import whole_number
 from elicitation.steps.ranking import attribute_order
 from elicitation.steps.training import Training
+from elicitation.visits import Visit
 from studies.case_set import Row
 from studies.design import Design
+from studies.models import Study
+
+FILE_FORMS = ("csv", "xlsx")
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,15 @@ class Workbench:
     design: Design
     seed: int
     waves: int
+
+    @classmethod
+    def open_to(cls, visit: Visit) -> Self | None:
+        waves = visit.waves_seen() if visit.study.state == Study.State.OPEN else 0
+        return cls(visit.design, visit.subject.seed, waves) if waves else None
+
+    def offers(self, form: str) -> bool:
+        """Whether the protocol allows the records as a file of that form, or else as a table to work on."""
+        return self.design.protocol.download if form in FILE_FORMS else self.design.protocol.workbench
 
     @cached_property
     def cases(self) -> list[tuple[int, Row]]:

@@ -1,5 +1,7 @@
 """A second factor for signing in: an authenticator app, or one of its recovery codes."""
 
+from base64 import b32encode
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django_otp import verify_token
@@ -7,6 +9,7 @@ from django_otp.plugins.otp_static.models import StaticDevice, StaticToken
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from beliefcore.errors import InputError
+from studies.accounts import change_password
 from studies.models import readable_code
 
 RECOVERY_CODES = 10
@@ -27,14 +30,17 @@ def unconfirmed_app(user: User) -> TOTPDevice:
     return TOTPDevice.objects.get_or_create(user=user, confirmed=False, defaults={"name": "app"})[0]
 
 
+def key_of(app: TOTPDevice) -> str:
+    return b32encode(app.bin_key).decode()
+
+
 def turn_on(user: User, code: str, password: str) -> list[str]:
     """Return the recovery codes. Hashing the password afresh ends the sessions that were opened with it alone."""
     app = unconfirmed_app(user)
     _verify(user, app, _tidied(code))
     with transaction.atomic():
         TOTPDevice.objects.filter(pk=app.pk).update(confirmed=True)
-        user.set_password(password)
-        user.save(update_fields=["password"])
+        change_password(user, password)
         return new_recovery_codes(user)
 
 

@@ -9,12 +9,13 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from beliefcore.errors import InputError
 from belieflab.api import tokens
+from belieflab.api.models import LONGEST_NAME
 from studies.access import ResearcherRequest
 from studies.forms.accounts import ConfirmedForm
 
 
 class TokenForm(ConfirmedForm):
-    name = forms.CharField(label="What it is for", max_length=80, help_text="Such as “R on my laptop”.")
+    name = forms.CharField(label="What it is for", max_length=LONGEST_NAME, help_text="Such as “R on my laptop”.")
     field_order = ["name"]
 
 

@@ -116,12 +116,18 @@ def operation(
     return decorate
 
 
-def download(summary: str, role: Role | None, view: Callable[..., HttpResponseBase], *media_types: str) -> Handler:
+def download(
+    summary: str,
+    role: Role | None,
+    view: Callable[..., HttpResponseBase],
+    *media_types: str,
+    takes: Shape | None = None,
+) -> Handler:
     """A file that a page links to. The page's own view serves it, checks who may have it, and records that they did."""
 
     class Download(Endpoint):
-        @operation(summary, role, files=media_types)
-        def get(self) -> HttpResponseBase:
+        @operation(summary, role, takes=takes, files=media_types)
+        def get(self, **query: Any) -> HttpResponseBase:
             (_, owner_id), *rest = self.kwargs.items()
             return view(self.request._request, owner_id, **dict(rest))
 

@@ -55,6 +55,14 @@ class Question(Output):
     choices = serializers.DictField(child=serializers.CharField())
 
 
+class NodeEntry(Output):
+    name = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    scale = serializers.CharField(source="node.scale")
+    is_top = serializers.BooleanField()
+    question = Question(source="node.question", allow_null=True)
+
+
 class Conclusion(Output):
     name = serializers.CharField()
     label = serializers.CharField()  # type: ignore[assignment]

@@ -62,16 +62,17 @@ class Pace(throttling.SimpleRateThrottle):
 
 
 class Json(parsers.JSONParser):
-    """As a knowledge base's file is read: deep nesting, a repeated name or half a character is refused."""
-
     def parse(self, stream: Any, media_type: str | None = None, parser_context: Any = None) -> Any:
-        with parsed(parser_context["request"].body, "The request", is_json=True) as data:
-            # Every fault in a list is kept in memory, and reported.
-            if _values_in(data) > MOST_VALUES:
-                raise exceptions.ParseError(
-                    f"A request holds at most {MOST_VALUES:,} values. Send a document as a file."
-                )
-            return data
+        return json_in(parser_context["request"].body, "The request")
+
+
+def json_in(text: bytes, source: str) -> Any:
+    """As a knowledge base's file is read: deep nesting, a repeated name or half a character is refused."""
+    with parsed(text, source, is_json=True) as data:
+        # Every fault in a list is kept in memory, and reported.
+        if _values_in(data) > MOST_VALUES:
+            raise exceptions.ParseError(f"A request holds at most {MOST_VALUES:,} values. Send a document as a file.")
+        return data
 
 
 def _values_in(data: object) -> int:

@@ -14,7 +14,7 @@ from django.views import static
 from django.views.decorators.gzip import gzip_page
 from drf_spectacular import openapi
 from drf_spectacular.extensions import OpenApiAuthenticationExtension, OpenApiSerializerFieldExtension
-from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.generators import EndpointEnumerator, SchemaGenerator
 from drf_spectacular.plumbing import ResolvedComponent
 from rest_framework.serializers import ListSerializer
 
@@ -70,9 +70,19 @@ class ComputedSchema(OpenApiSerializerFieldExtension):
         return auto_schema._map_serializer_field(self.target.shape, direction)
 
 
+class Endpoints(EndpointEnumerator):
+    def should_include_endpoint(self, path: str, callback: Any) -> bool:
+        """The library leaves out an address that ends in `.{format}`, taking it for an alias. Figures' do."""
+        return super().should_include_endpoint(path.removesuffix(".{format}"), callback)
+
+
+class Generator(SchemaGenerator):
+    endpoint_inspector_cls = Endpoints
+
+
 @cache
 def openapi_schema() -> dict[str, Any]:
-    return SchemaGenerator(urlconf=URLCONF).get_schema(public=True)
+    return Generator(urlconf=URLCONF).get_schema(public=True)
 
 
 @gzip_page

@@ -7,11 +7,13 @@ from beliefcore.languages.base import SCALE_END
 from elicitation.steps.background import Background
 from elicitation.steps.base import Step
 from elicitation.steps.consent import Consent
-from elicitation.steps.hand_in import TEXTS
+from elicitation.steps.hand_in import MOST_BYTES, TEXTS
 from elicitation.steps.ranking import Ranking
 from elicitation.steps.scale import Scale
 from elicitation.steps.shares import Shares
 from elicitation.steps.training import Training
+from elicitation.workbench import FILE_FORMS, Workbench
+from studies.design import Design
 
 
 @dataclass(frozen=True)
@@ -32,10 +34,24 @@ class Content:
     text: list[str]
     fields: list[Field] = field(default_factory=list)
     records: list[str] = field(default_factory=list)
+    most_file_bytes: int | None = None
 
 
-def content_of(step: Step) -> Content:
-    protocol, words, page = step.design.protocol, step.design.words, step.context({})
+def most_file_bytes(step: Step | None) -> int | None:
+    return MOST_BYTES if isinstance(step, Training) and step.wave.hand_in else None
+
+
+def record_forms(workbench: Workbench | None) -> list[str]:
+    return list(filter(workbench.offers, ("json", *FILE_FORMS))) if workbench else []
+
+
+def content_of(design: Design, step: Step | None) -> Content:
+    """No step is the closing page."""
+    protocol, words = design.protocol, design.words
+    if step is None:
+        closing = [words["finished_heading"], words["finished_saved"], protocol.debriefing]
+        return Content("finished", list(filter(None, closing)))
+    page = step.context({})
     match step:
         case Consent():
             agreement = Field("consent", words["consent_agree"], "choice", choices={"yes": words["consent_agree"]})
@@ -46,7 +62,8 @@ def content_of(step: Step) -> Content:
             fields = [
                 Field(name, words[f"hand_in_{name}"], "text", maximum=page["hand_in"]["longest"]) for name in asked
             ]
-            return Content("training", [page["heading"], page["instructions"]], fields, page["sentences"])
+            text = [page["heading"], page["instructions"]]
+            return Content("training", text, fields, page["sentences"], most_file_bytes(step))
         case Ranking():
             fields = [
                 _number(card["field"], ", ".join(card["labels"]), 1, len(page["cards"])) for card in page["cards"]

@@ -3,6 +3,7 @@
 from django.urls import include, path
 
 from belieflab.api.endpoints import (
+    account,
     cases,
     consultations,
     experiments,
@@ -11,6 +12,8 @@ from belieflab.api.endpoints import (
     knowledge_bases,
     networks,
     paper,
+    previews,
+    printing,
     results,
     steps,
     studies,
@@ -23,8 +26,10 @@ from belieflab.api.schema import reference
 SECTIONS = {
     "Studies": studies,
     "Cases": cases,
+    "Previews": previews,
     "Team": team,
     "Fielding": fielding,
+    "Printing": printing,
     "Paper and hand-ins": paper,
     "Subjects": subjects,
     "Taking part": steps,
@@ -34,6 +39,7 @@ SECTIONS = {
     "Consultations": consultations,
     "Networks": networks,
     "Experiments": experiments,
+    "Account": account,
 }
 _FILES = ("openapi.json", "swagger-ui-bundle.js", "swagger-ui.css")
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from beliefcore.errors import InputError
 from beliefcore.files import layouts
 from beliefcore.files.workbook_writing import Sheet
 from beliefcore.languages.base import SCALE_END, Question
@@ -22,6 +23,15 @@ from studies.protocol import PAPER_ITEM
 from studies.selectors import design_of
 
 RULER_STEP = 10
+USUAL_TEMPLATE_SUBJECTS, MOST_TEMPLATE_SUBJECTS = 30, 500
+
+
+class Ruler(NamedTuple):
+    """A block's title, the items that its ruler reads, and the values along it."""
+
+    title: str
+    items: list[str]
+    values: list[float]
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,8 @@ class Questionnaire:
     @classmethod
     def of(cls, study: Study) -> "Questionnaire":
         """Every print of a study has the same shuffle, so one template serves them all."""
+        if study.is_draft:
+            raise InputError("Launch the study first. A draft’s questions could change after they were printed.")
         return cls(design_of(study), int(study.token_for("paper")[:12], 16))
 
     @cached_property
@@ -67,11 +79,10 @@ class Questionnaire:
     def _drawn(self, key: str) -> dict[str, Any]:
         return step_for(self.design, self.seed, key).context({})
 
-    def rulers(self) -> list[tuple[str, list[str], list[float]]]:
-        """Each block's title, the items that its ruler reads, and the values along it."""
+    def rulers(self) -> list[Ruler]:
         marks = np.arange(0, SCALE_END + 1, RULER_STEP, dtype=np.float64)
         return [
-            (elicitation.title, labels, elicitation.beliefs_from(marks).tolist())
+            Ruler(elicitation.title, labels, elicitation.beliefs_from(marks).tolist())
             for task, elicitation in self.design.elicitations.items()
             if (labels := [key for key, each in self.questions.items() if each.task == task and each.level is not None])
         ]

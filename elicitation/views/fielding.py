@@ -47,12 +47,11 @@ class FieldingForm(forms.Form):
                 self.fields[name] = forms.CharField(label=label, required=False, max_length=500, initial=stored)
 
     def save(self) -> bool:
-        """Whether the settings were taken. One recruiter's codes mean nothing to another."""
+        """Whether the settings were taken."""
         if not self.is_valid():
             return False
         given = self.cleaned_data
-        keeps_recruiter = given["recruiter"] and "recruiter" not in self.changed_data
-        ways_back = [given[name] for name in self.way_back_fields] if keeps_recruiter else []
+        ways_back = {self.study.recruiter: [given[name] for name in self.way_back_fields if name in given]}
         try:
             set_fielding(self.study, ways_back=ways_back, **{name: given[name] for name in self.base_fields})
         except InputError as error:

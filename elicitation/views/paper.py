@@ -6,11 +6,12 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from beliefcore.errors import InputError
 from beliefcore.files.limits import DEFAULT_LIMITS
 from elicitation import pages, path
 from elicitation.models import AnswerUpload
 from elicitation.paper import uploads
-from elicitation.paper.questionnaire import Questionnaire
+from elicitation.paper.questionnaire import MOST_TEMPLATE_SUBJECTS, USUAL_TEMPLATE_SUBJECTS, Questionnaire
 from elicitation.steps.base import whole_number
 from jobs.queue import failing_in
 from studies.access import ResearcherRequest, study_page
@@ -18,7 +19,7 @@ from studies.models import Role, Study
 from studies.selectors import design_of
 from studies.web import csv_download, posted_file, workbook_download
 
-USUAL_TEMPLATE_SUBJECTS, MOST_TEMPLATE_SUBJECTS, PROBLEMS_SHOWN = 30, 500, 200
+PROBLEMS_SHOWN = 200
 
 
 @study_page(Role.VIEWER)
@@ -43,10 +44,10 @@ def paper_page(request: ResearcherRequest, study: Study) -> HttpResponse:
 
 
 def _questionnaire(study: Study) -> Questionnaire:
-    """A draft's questions can still change, and would then no longer match what was printed."""
-    if study.is_draft:
-        raise Http404
-    return Questionnaire.of(study)
+    try:
+        return Questionnaire.of(study)
+    except InputError:
+        raise Http404 from None
 
 
 @require_safe
@@ -66,9 +67,9 @@ def rulers(request: ResearcherRequest, study: Study) -> HttpResponse:
 
 @require_safe
 @study_page(Role.VIEWER)
-def template(request: ResearcherRequest, study: Study) -> HttpResponseBase:
+def template(request: ResearcherRequest, study: Study, as_csv: bool = False) -> HttpResponseBase:
     subjects = whole_number(request.GET.get("subjects"), 1, MOST_TEMPLATE_SUBJECTS) or USUAL_TEMPLATE_SUBJECTS
-    download = csv_download if request.GET.get("format") == "csv" else workbook_download
+    download = csv_download if as_csv or request.GET.get("format") == "csv" else workbook_download
     return download(study, "answers-template", *_questionnaire(study).template(subjects))
 
 

@@ -1,15 +1,22 @@
 """What an experiment can run on, as its settings."""
 
+from collections.abc import Iterable
+
 from beliefcore.errors import InputError
+from beliefcore.lab import Source
 from beliefcore.lab.power import Design
 from beliefcore.networks import KnowledgeBase as Document
 from consultations.models import KnowledgeBase
 from consultations.selectors import contents_of, latest_version
 from results.lab import limits
-from results.lab.models import Run
+from results.lab.models import Network, Run
 from studies.models import Study
 from studies.readiness import obstacles
 from studies.selectors import case_base_of, design_of
+
+
+def source_of(network: Network, hypothesis: str, findings: Iterable[str]) -> Source:
+    return Source(bif=network.bif, hypothesis=hypothesis, findings=tuple(findings))
 
 
 def design_for_power(study: Study) -> Design:

@@ -1,10 +1,10 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth import authenticate
 from django.contrib.auth.forms import SetPasswordForm, UserCreationForm
 from django.contrib.auth.models import User
 
+from studies import accounts
 from studies.access import ResearcherRequest
 
 PASSWORD_HINT = "At least 10 characters."
@@ -53,9 +53,8 @@ class ConfirmedForm(forms.Form):
 
     def clean_current_password(self) -> str:
         password = self.cleaned_data["current_password"]
-        # Through `authenticate`, so that wrong guesses count towards the lock on signing in.
-        if not authenticate(self.request, username=self.request.user.username, password=password):
-            raise forms.ValidationError("That is not your password.")
+        if not accounts.is_password(self.request, self.request.user, password):
+            raise forms.ValidationError(accounts.WRONG_PASSWORD)
         return password
 
 

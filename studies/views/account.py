@@ -1,6 +1,5 @@
 """A researcher's own account."""
 
-from base64 import b32encode
 from collections.abc import Callable
 from textwrap import wrap
 
@@ -12,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from beliefcore.errors import InputError
-from studies import mail, two_factor
+from studies import accounts, mail, two_factor
 from studies.access import ResearcherRequest
 from studies.forms.accounts import ConfirmedCodeForm, EmailForm, PasswordForm
 
@@ -31,8 +30,7 @@ def account_page(request: ResearcherRequest) -> HttpResponse:
 def change_email(request: ResearcherRequest) -> HttpResponse:
     form = EmailForm(request, initial={"email": request.user.email})
     if form.is_valid():
-        request.user.email = form.cleaned_data["email"]
-        request.user.save(update_fields=["email"])
+        accounts.change_email(request.user, form.cleaned_data["email"])
         return _done(request, "Your email address is saved.")
     return render(request, "accounts/change.html", {"form": form, "action": "Change your email address"})
 
@@ -41,7 +39,8 @@ def change_email(request: ResearcherRequest) -> HttpResponse:
 def change_password(request: ResearcherRequest) -> HttpResponse:
     form = PasswordForm(request)
     if form.is_valid():
-        update_session_auth_hash(request, form.save())
+        accounts.change_password(request.user, form.cleaned_data["new_password1"])
+        update_session_auth_hash(request, request.user)
         return _done(request, "Your password is changed, and your other browsers are signed out.")
     return render(request, "accounts/change.html", {"form": form, "action": "Change your password"})
 
@@ -64,7 +63,7 @@ def turn_on_two_factor(request: ResearcherRequest) -> HttpResponse:
     context = {
         "form": form,
         "qr_code": segno.make(app.config_url).svg_data_uri(scale=5, light="#fff"),
-        "key": " ".join(wrap(b32encode(app.bin_key).decode(), 4)),
+        "key": " ".join(wrap(two_factor.key_of(app), 4)),
     }
     return render(request, "accounts/two_factor.html", context)
 

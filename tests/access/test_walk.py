@@ -35,6 +35,11 @@ SHORT = {
 PART_OF_A_STUDY = re.compile(r"study_id.*:(contact|answer|upload|member|invitation|rerun)_id")
 
 
+def spelt_out(route, part):
+    route = Template(route).substitute(SHORT[part], S=STUDY, P=SHORT[part]["C"] + "/subjects/<number>")
+    return API * (part == "api") + route.lstrip("/")
+
+
 def read_table():
     """Who may use each method, by route."""
     table = {}
@@ -43,9 +48,7 @@ def read_table():
             part = line.strip("[]")
         elif line and not line.startswith("#"):
             route, reads, writes, *exceptions = line.split()
-            route = Template(route).substitute(SHORT[part], S=STUDY, P=SHORT[part]["C"] + "/subjects/<number>")
-            route = API * (part == "api") + route.lstrip("/")
-            table[route] = (
+            table[spelt_out(route, part)] = (
                 dict.fromkeys(METHODS, writes) | {"GET": reads} | dict(each.split("=") for each in exceptions)
             )
     return table

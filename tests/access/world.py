@@ -19,6 +19,7 @@ from consultations import services as knowledge
 from elicitation import enrolment, hand_ins
 from elicitation.models import HandInFile
 from elicitation.paper.uploads import upload_answers
+from elicitation.services import submit
 from results import exclusions
 from results.archives.loading import request_load
 from results.exports.making import request_export
@@ -89,6 +90,7 @@ class World:
         Visitor(self.study.join_url, seed=2).rank(lambda text: ("Public" in text, "Unionized" in text)).finish()
         self.learner = Visitor(self.study.join_url).go_to("#step textarea").subject
         self.program = enrolment.enrol_automated(self.study)
+        submit(self.program, {"step": 0, "consent": "yes"})
 
     def _add_the_rest(self, owner):
         cohort, base = self.person.cohort, {"name": "Base", "tops": ["sign"], "nodes": {"sign": {"ask": "Is it?"}}}
@@ -129,7 +131,7 @@ class World:
             "consultation_id": self.private.pk,
             "network_id": self.network.pk,
             "experiment_id": self.run.pk,
-            "token_id": tokens.tokens_of(self.users["owner"]).get().pk,
+            "token_id": tokens.tokens_of(self.users["owner"]).last().pk,
             "name": self.figure.name,
             "code": self.study.code,
             "key": sitting_key(self.study, 1),
@@ -143,8 +145,9 @@ class World:
             **{"version": 1, "seed": 1, "chart": 0},
         }
         particular = {
-            r"/cases|launch|/protocol": {"study_id": self.draft.pk},
+            r"/cases|launch|/protocol$": {"study_id": self.draft.pk},
             r"name.\.csv": {"name": "answers"},
+            r"/records": {"ending": "csv"},
             r"/(download|exports)/": {"format": "latex"},
             r"^knowledge-bases/": {"number": self.base.pk},
             r"^lab/networks/": {"number": self.network.pk},

@@ -1,6 +1,7 @@
 """A body that is taken, for each operation that chance alone seldom satisfies."""
 
 from studies.study_file import study_file_of
+from tests.accounts.people import PASSWORD
 from tests.api.test_consulting_and_lab import ALARM, RAIN
 
 
@@ -10,6 +11,7 @@ def sound_bodies(world):
     hypothesis, *findings = list(world.network.net.nodes.values())[:3]
     posed = {"hypothesis": f"{hypothesis.name}={hypothesis.states[0]}", "findings": [each.name for each in findings]}
     column = {"column": "labour", "name": "labour", "levels": {"unionized": "yes"}, "thresholds": []}
+    hand_in, proof = {"step": 1, "values": {"rules": "If", "justification": "As"}}, {"current_password": PASSWORD}
     return {
         "make_a_draft_study": {"document": saved},
         "replace_the_protocol": {"protocol": saved["protocol"]},
@@ -17,7 +19,14 @@ def sound_bodies(world):
         "choose_the_profiles_to_rank": {"profiles": saved["cases"]["shown"]["profiles"][:4]},
         "change_who_may_join": {"cap": 5, "recruiter": "sona", "ways_back": [""], "link_is_open": True},
         "code_a_subject_s_reasoning": {"reasoning_style": "forward"},
-        "answer_a_step": {"step": 0, "values": {"consent": "yes"}, "version": 1, "milliseconds": 900},
+        "answer_a_step": hand_in | {"version": 1, "milliseconds": 900},
+        "try_an_answer_in_a_preview": hand_in,
+        "withdraw_from_the_study": {"erase": "yes"},
+        "accept_an_invitation": {"url": world.open_invitation.url},
+        "change_your_email_address": proof | {"email": "me@example.org"},
+        "change_your_password": proof | {"new_password": "another long phrase"},
+        "make_a_token": proof | {"name": "R"},
+        "get_a_key_for_an_authenticator_app": proof,
         "make_a_knowledge_base": {"document": ALARM},
         "make_a_knowledge_base_from_beliefs": {"language": "sb", "subject": 1},
         "save_a_new_version": {"document": ALARM, "seen": 1, "note": "Second"},

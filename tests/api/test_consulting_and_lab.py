@@ -1,7 +1,8 @@
 import pytest
 
+from beliefcore.bayes.reading import FIGURE_1
 from beliefcore.lab import Dependence
-from tests.subjects import run_jobs
+from tests.subjects import make_study, run_jobs
 
 ALARM = {
     "name": "Alarm",
@@ -36,6 +37,42 @@ def test_a_consultation_asks_explains_and_takes_an_answer_back(api):
     assert b"Is it there?" in api.file(f"{address}/transcript.txt")
     assert api("DELETE", f"{address}/answers?node=a/b")["answers"] == {}
     assert api("PATCH", address, {"cutoff": 5})["next"] is None
+
+
+def test_nodes_are_listed_questions_first_and_can_be_searched(api):
+    base = f"knowledge-bases/{api('POST', 'knowledge-bases', {'document': ALARM})['id']}"
+    address = f"consultations/{api('POST', f'{base}/consultations')['consultation']['id']}/nodes"
+
+    assert [(each["name"], each["is_top"]) for each in api.listed(address)][-1] == ("H", True)
+    [found] = api.listed(f"{address}?search=LARGE")
+    assert (found["name"], found["scale"], found["question"]["text"]) == ("size", "number", "How large?")
+
+
+def test_visitors_consult_a_shared_link_and_only_theirs_are_cleared(api, client):
+    base = f"knowledge-bases/{api('POST', 'knowledge-bases', {'document': ALARM})['id']}"
+    client.post(api("PUT", base, {"is_shared": True})["shared_url"])
+    api("POST", f"{base}/consultations")
+    assert [each["by_visitor"] for each in api.listed(f"{base}/consultations")] == [True, False]
+
+    api("DELETE", f"{base}/consultations/by-visitors")
+
+    assert [each["by_visitor"] for each in api.listed(f"{base}/consultations")] == [False]
+
+
+def test_the_papers_network_can_be_copied(api):
+    copy = api("POST", "networks", {"example": "figure-1"}, 201)
+
+    assert api.get(f"networks/{copy['id']}")["bif"] == FIGURE_1.read_text(encoding="utf-8")
+
+
+def test_power_says_when_its_study_has_changed(api, owner):
+    study = make_study(owner, launch=False)
+    run = api("POST", "experiments", {"kind": "power", "study": study.pk, "settings": {"trials": 2}})
+    protocol = api.get(f"studies/{study.pk}/protocol")["protocol"]
+
+    api("PUT", f"studies/{study.pk}/protocol", {"protocol": protocol | {"gold": "independent"}})
+
+    assert (run["is_outdated"], api.get(f"experiments/{run['id']}")["is_outdated"]) == (False, True)
 
 
 def test_a_version_is_saved_only_on_top_of_the_one_that_was_seen(api):

@@ -98,6 +98,24 @@ def test_the_rate_is_limited_for_each_researcher_whichever_token_they_use(api, o
     assert (refused.status_code, refused.json()["code"]) == (429, "throttled")
 
 
+def test_another_origin_may_call_the_api_without_cookies_and_may_read_no_page(api, client):
+    origin = {"Origin": "https://front-end.example"}
+    asking = origin | {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization"}
+
+    replies = [
+        preflight := client.options("/api/v1/step", headers=asking),
+        api.client.get("/api/v1/studies", headers=origin),
+        client.get("/api/v1/studies", headers=origin),
+        api.client.post("/api/v1/archives", CONTENT_LENGTH=str(60 * 2**20), headers=origin),
+    ]
+
+    assert [each.status_code for each in replies] == [200, 200, 401, 413]
+    assert {each["Access-Control-Allow-Origin"] for each in replies} == {"*"}
+    assert not any("Access-Control-Allow-Credentials" in each for each in replies)
+    assert "authorization" in preflight["Access-Control-Allow-Headers"]
+    assert "Access-Control-Allow-Origin" not in client.get("/sign-in/", headers=origin)
+
+
 def test_a_token_needs_the_password_is_shown_once_and_can_be_revoked(researcher):
     assert researcher.post("/account/tokens/", {"name": "R", "current_password": "wrong"}).status_code == 400
     made = researcher.post("/account/tokens/", {"name": "R", "current_password": PASSWORD})

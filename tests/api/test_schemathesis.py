@@ -45,7 +45,7 @@ def schema(world):
 def statuses_of(operation, world, sound):
     """With a `sound` body, that is sent too, whole and damaged."""
     real, statuses = world.parameters(operation.path), Counter()
-    key = world.program.token if operation.path.endswith("/step") else world.tokens["owner"]
+    key = world.program.token if operation.path.startswith("/api/v1/step") else world.tokens["owner"]
     fixed = {
         "path_parameters": {each.name: real[each.name] for each in operation.path_parameters},
         "headers": {"Authorization": f"Bearer {key}"},

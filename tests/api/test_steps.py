@@ -1,9 +1,11 @@
 import csv
 import io
+import json
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
-from elicitation.models import Subject
+from elicitation.models import Answer, Subject
 from studies import services
 from studies.builtin import credit_rating_protocol
 from tests.api.calling import Caller, take_part, values_for
@@ -137,3 +139,82 @@ def test_only_a_living_automated_subjects_key_opens_the_steps(api, study):
     program("GET", "studies", status=401)
     api("DELETE", f"studies/{study.pk}/cohorts/automated/subjects/1")
     program("GET", "step", status=401)
+
+
+def test_a_hand_in_carries_a_file_and_no_other_step_takes_one(api, owner):
+    study = make_study(owner, waves=[{"size": 66, "hand_in": True}])
+    subject, content = enrol(api, study), bytes(range(256))
+
+    def send(step, values, content=content):
+        form = {"step": step, "values": values, "file": SimpleUploadedFile("rules.bin", content)}
+        return subject.client.post("/api/v1/step", form)
+
+    assert send(0, '{"consent": "yes"}').json()["message"] == "That step takes no file."
+    step = subject("POST", "step", {"step": 0, "values": {"consent": "yes"}})
+    values = json.dumps({"rules": "Règle", "justification": "Why"})
+    assert "10 MB" in send(1, values, bytes(step["most_file_bytes"] + 1)).json()["message"]
+    assert "line 1" in send(1, "{rules").json()["message"]
+    assert [send(1, values).status_code, send(1, values).status_code, send(1, values, b"x").status_code] == [
+        200,
+        200,
+        409,
+    ]
+
+    [hand_in] = api.listed(f"studies/{study.pk}/hand-ins")
+    assert (hand_in["rules"], hand_in["cohort"]) == ("Règle", "automated")
+    assert api.file(f"studies/{study.pk}/hand-ins/{hand_in['id']}/file") == content
+
+
+def test_the_records_are_those_met_so_far_and_close_with_training(api, owner, client):
+    subject = enrol(api, make_study(owner, waves=[{"size": 20}, {"size": 46}]))
+    met = []
+
+    while (step := subject.get("step"))["kind"] != "scale":
+        reply = subject.send("GET", "step/records.json")
+        met.append((step["record_forms"], len(reply.json()["rows"]) if reply.status_code == 200 else reply.status_code))
+        if step["record_forms"]:
+            assert subject.file("step/records.csv") == client.get(f"/s/{subject.secret}/records.csv").content
+        subject("POST", "step", {"step": step["step"], "values": values_for(step)})
+
+    assert met == [([], 409), (["json", "csv", "xlsx"], 20), (["json", "csv", "xlsx"], 66), ([], 409)]
+
+
+@pytest.mark.parametrize(("withheld", "offered"), [("workbench", ["csv", "xlsx"]), ("download", ["json"])])
+def test_the_records_come_only_in_the_forms_that_the_protocol_allows(api, owner, withheld, offered):
+    subject = enrol(api, make_study(owner, **{withheld: False}))
+
+    step = subject("POST", "step", {"step": 0, "values": {"consent": "yes"}})
+
+    served = [
+        form
+        for form in ("json", "csv", "xlsx", "html")
+        if subject.send("GET", f"step/records.{form}").status_code != 404
+    ]
+    assert step["record_forms"] == served == offered
+
+
+def test_the_gold_ranking_is_told_only_when_the_closing_page_tells_it(api, study):
+    subject = enrol(api, study)
+    *earlier, last = take_part(subject)
+    run_jobs()
+
+    assert {step["completion_code"] for step in earlier} == {None}
+    assert last["completion_code"] == api.get(f"studies/{study.pk}/cohorts/automated/subjects/1")["completion_code"]
+    assert len(last["completion_code"]) == 8
+    assert subject.get("step")["feedback"] is None
+    services.set_state(study, "closed")
+    rows = subject.get("step")["feedback"]["rows"]
+    assert [row["ranks"][0] for row in rows] == list(range(1, 9))
+    assert rows == sorted(rows, key=lambda row: best_companies_first(row["labels"]))
+
+
+def test_withdrawal_must_be_confirmed_and_erases_only_that_subject(api, study):
+    leaving, staying = enrol(api, study), enrol(api, study)
+    take_part(leaving)
+
+    leaving("POST", "step/withdrawal", {}, 400)
+    leaving("POST", "step/withdrawal", {"erase": "yes"}, 204)
+
+    leaving("GET", "step", status=401)
+    assert Subject.objects.get().token == staying.secret
+    assert not Answer.objects.exists()

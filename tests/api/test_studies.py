@@ -7,10 +7,12 @@ from importlib.resources import files
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from belieflab.api.endpoints.subjects import ScoreSerializer
+from results.models import Score
 from studies import team
 from studies.models import Invitation
 from tests.api.calling import Caller
-from tests.subjects import Visitor, make_study, run_jobs
+from tests.subjects import Visitor, best_companies_first, make_study, run_jobs
 
 CREDIT = (files("studies.builtin") / "credit-66.csv").read_bytes()
 
@@ -116,6 +118,10 @@ def test_a_roster_is_added_mailed_and_followed(api, study, inbox):
     run_jobs()
 
     assert len(inbox.messages) == 2
+    assert [(mail["contact"], mail["state"]) for mail in api.listed(f"{address}/mailings")] == [
+        (first["id"], "sent"),
+        (second["id"], "sent"),
+    ]
     assert api.listed(f"{address}/roster/uploads")[0]["message"] == "Added 2 to the roster."
     assert api.listed(f"{address}/roster?search=first&page_size=5") == [
         {"contact": first, "subject": 1, "stage": "Finished"}
@@ -132,7 +138,37 @@ def test_fielding_changes_only_what_is_named(api, study):
 
     assert [closed[key] for key in ("cap", "link_is_open", "ways_back")] == [30, False, ["C0DE1234"]]
     assert len(closed["sitting_urls"]) == 1
+    assert api("PATCH", address, {"recruiter": "sona"})["ways_back"] == []
+    assert api("PATCH", address, {"recruiter": "prolific"})["ways_back"] == []
     assert api("PATCH", address, {"recruiter": ""})["ways_back"] == []
+
+
+def test_the_report_on_the_cases_has_the_gold_ranking(api, study):
+    report = api.get(f"studies/{study.pk}/cases/report")
+    profiles = report["profiles"]
+
+    assert sum(each["h"] + each["not_h"] for each in profiles) == report["cases"] == 66
+    assert [each["gold_rank"] for each in profiles] == list(range(1, 9))
+    assert profiles == sorted(profiles, key=lambda each: best_companies_first(each["labels"]))
+    assert [each["met"] for each in report["constraints"]] == [True] * 6
+
+
+def test_each_wording_is_kept(api, study):
+    address = f"studies/{study.pk}/protocol"
+    protocol = api.get(address)["protocol"]
+    api("PUT", address, {"protocol": protocol | {"title": "Reworded"}})
+
+    titles = {each["number"]: each["protocol"]["title"] for each in api.listed(f"{address}/versions")}
+
+    assert (titles[1], titles[2]) == (protocol["title"], "Reworded")
+
+
+def test_a_score_shows_all_that_is_stored_but_its_keys():
+    assert {field.name for field in Score._meta.fields} - set(ScoreSerializer().fields) == {
+        "subject",
+        "cohort",
+        "standing",
+    }
 
 
 def test_a_hand_in_is_read_downloaded_and_corrected(api, owner):

@@ -10,8 +10,9 @@ from beliefcore.design.profiles import MOST_RANKED
 from beliefcore.errors import InputError
 from belieflab.api.base import Endpoint, operation
 from belieflab.api.endpoints.studies import STUDY
-from belieflab.api.shapes import DocumentField, Input, Output, Upload, whole
+from belieflab.api.shapes import DocumentField, Finite, Input, Output, Upload, texts, whole
 from studies import case_building
+from studies.case_report import case_report
 from studies.case_set import CaseSet
 from studies.models import CaseSource, Role, Study
 from studies.recipes import Generate, Import, Inspect
@@ -42,6 +43,42 @@ class Profiles(Input):
     )
 
 
+class Constraint(Output):
+    title = serializers.CharField()
+    target = serializers.CharField()
+    achieved = serializers.CharField()
+    met = serializers.BooleanField()
+
+
+class Dependence(Output):
+    mean_gap = Finite()
+    largest_gap = Finite()
+    spearman = Finite()
+    same_order = serializers.BooleanField(allow_null=True)
+
+
+class ProfileSummary(Output):
+    profile = serializers.ListField(source="summary.profile", child=serializers.IntegerField())
+    labels = texts()
+    is_ranked = serializers.BooleanField()
+    h = serializers.IntegerField(source="summary.h", help_text="Its cases with the outcome of interest.")
+    not_h = serializers.IntegerField(source="summary.not_h")
+    observed = Finite(source="summary.observed", help_text="The share of its cases with that outcome.")
+    formula = Finite(source="summary.formula", help_text="The same, if the attributes were independent given it.")
+    gold_rank = Finite(source="summary.gold_rank")
+
+
+class CaseReport(Output):
+    cases = serializers.IntegerField()
+    h = serializers.CharField(help_text="The outcome of interest.")
+    h_share = Finite(help_text="In per cent.")
+    distinct = serializers.IntegerField(help_text="How many profiles have cases.")
+    without_cases = serializers.IntegerField()
+    constraints = Constraint(many=True, help_text="Schocken and Wang's, unless the cases were imported.")
+    dependence = Dependence(help_text="How far `observed` is from `formula`.")
+    profiles = ProfileSummary(many=True, help_text="Those to rank, then for a draft the commonest others.")
+
+
 def _cases_of(study: Study) -> dict[str, Any]:
     source = CaseSource.objects.filter(study=study).first() or CaseSource()
     progress = {"is_pending": bool(source.request), "error": source.error, "suggestion": source.suggestion}
@@ -66,6 +103,14 @@ class StudyCases(Endpoint):
         return _cases_of(self.study)
 
 
+class Report(Endpoint):
+    @operation("Read the gold ranking and the checks on the cases", Role.VIEWER, gives=CaseReport)
+    def get(self) -> Any:
+        if not (report := case_report(self.study)):
+            raise InputError("The study has no cases yet.")
+        return report
+
+
 class CaseTable(Endpoint):
     @operation("Upload a table of cases", Role.EDITOR, takes=Upload, gives=Cases, status=202)
     def post(self, file: UploadedFile) -> Any:
@@ -82,6 +127,7 @@ class RankedProfiles(Endpoint):
 
 urlpatterns = [
     path(f"{STUDY}/cases", StudyCases.as_view()),
+    path(f"{STUDY}/cases/report", Report.as_view()),
     path(f"{STUDY}/cases/table", CaseTable.as_view()),
     path(f"{STUDY}/cases/profiles", RankedProfiles.as_view()),
 ]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404
 from django.urls import path
 
@@ -12,8 +12,9 @@ from belieflab.api.consultation_shapes import ConsultationState, node_name
 from belieflab.api.endpoints.knowledge_bases import KNOWLEDGE_BASE, KnowledgeBaseEndpoint
 from belieflab.api.shapes import Input
 from consultations import consulting
+from consultations.catalogue import look_up
 from consultations.models import Consultation
-from consultations.selectors import consultations_of, engine_of
+from consultations.selectors import consultations_of, contents_of, engine_of
 from consultations.transcripts import FORMATS
 from consultations.views.files import transcript_file
 
@@ -26,6 +27,10 @@ class NewConsultation(Input):
 
 class Node(Input):
     node = node_name()
+
+
+class NodeSearch(Input):
+    search = node_name(default="", allow_blank=True, help_text="Part of a name, label or question.")
 
 
 class NodeAnswer(Node):
@@ -44,6 +49,12 @@ class Consultations(KnowledgeBaseEndpoint):
     @operation("Start a consultation", takes=NewConsultation, gives=ConsultationState, status=201)
     def post(self, user_kind: str) -> Any:
         return _state(consulting.start(self.knowledge_base, user_kind=user_kind))
+
+
+class ByVisitors(KnowledgeBaseEndpoint):
+    @operation("Delete all visitors’ consultations", status=204)
+    def delete(self) -> None:
+        consultations_of(self.knowledge_base).filter(by_visitor=True).delete()
 
 
 class ConsultationEndpoint(Endpoint):
@@ -83,6 +94,14 @@ class Answers(ConsultationEndpoint):
         return _state(self.consultation)
 
 
+class Nodes(ConsultationEndpoint):
+    @operation("List what can be answered or volunteered", takes=NodeSearch, lists=shapes.NodeEntry)
+    def get(self, search: str) -> Any:
+        """The questions come first. Those that a template makes are listed one by one."""
+        network = contents_of(self.consultation.version).network
+        return look_up(network, QueryDict.fromkeys(["search"], search), tops_first=False).paginator.object_list
+
+
 class Why(ConsultationEndpoint):
     @operation("Ask why a question matters", takes=Node, gives=shapes.Why)
     def get(self, node: str) -> Any:
@@ -104,8 +123,10 @@ class Transcript(ConsultationEndpoint):
 _ONE = "consultations/<int:consultation_id>"
 urlpatterns = [
     path(f"{KNOWLEDGE_BASE}/consultations", Consultations.as_view()),
+    path(f"{KNOWLEDGE_BASE}/consultations/by-visitors", ByVisitors.as_view()),
     path(_ONE, OneConsultation.as_view()),
     path(f"{_ONE}/answers", Answers.as_view()),
+    path(f"{_ONE}/nodes", Nodes.as_view()),
     path(f"{_ONE}/why", Why.as_view()),
     path(f"{_ONE}/how", How.as_view()),
     path(f"{_ONE}/transcript.<slug:ending>", Transcript.as_view()),

@@ -11,11 +11,11 @@ from rest_framework import serializers
 from beliefcore.errors import InputError
 from beliefcore.lab import EXPERIMENTS, Experiment, Power, Report
 from belieflab.api.base import Endpoint, download, operation
-from belieflab.api.endpoints.networks import Posed, source_of
+from belieflab.api.endpoints.networks import Posed
 from belieflab.api.endpoints.results import IMAGES
 from belieflab.api.shapes import Computed, DocumentField, Input, Stored, whole
 from results.lab import runs
-from results.lab.inputs import design_for_power, document_for_questioning
+from results.lab.inputs import design_for_power, document_for_questioning, has_outgrown, source_of
 from results.lab.models import Run, State
 from results.lab.selectors import networks_of, runs_of
 from results.lab.views import results
@@ -56,6 +56,12 @@ def _settings_of(run: Run) -> dict[str, Any]:
     return {name: value for name, value in json.loads(run.settings_json).items() if name not in _STORED}
 
 
+def _is_outdated(run: Run) -> bool:
+    """Someone who has left the study's team learns nothing more of it."""
+    study = run.study
+    return bool(study and study.memberships.filter(user=run.owner_id).exists() and has_outgrown(study, run))
+
+
 class ExperimentSerializer(Stored):
     pieces_done = Computed(
         serializers.IntegerField(), lambda run: run.piece_count if run.state == State.DONE else run.pieces_done
@@ -74,9 +80,12 @@ class ExperimentWithReport(ExperimentSerializer):
     report = Computed(
         DocumentField(Report), lambda run: run.report if run.state == State.DONE else None, allow_null=True
     )
+    is_outdated = Computed(
+        serializers.BooleanField(), _is_outdated, help_text="For power: the study has changed since."
+    )
 
     class Meta(ExperimentSerializer.Meta):
-        fields = read_only_fields = [*ExperimentSerializer.Meta.fields, "settings", "report"]
+        fields = read_only_fields = [*ExperimentSerializer.Meta.fields, "settings", "report", "is_outdated"]
 
 
 class Experiments(Endpoint):

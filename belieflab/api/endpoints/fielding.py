@@ -16,7 +16,7 @@ from elicitation.views.fielding import qr_code
 from elicitation.views.roster import roster_file
 from results import prizes
 from studies import mail, roster
-from studies.models import Contact, Role, RosterUpload
+from studies.models import Contact, Mail, Role, RosterUpload
 from studies.recruiters import RECRUITERS
 
 _SETTINGS = ("link_is_open", "cap", "recruiter", "ways_back")
@@ -72,6 +72,12 @@ class Mailing(Input):
     send = serializers.ChoiceField([outreach.INVITATION, outreach.REMINDER, "refused"])
 
 
+class MailSerializer(Stored):
+    class Meta:
+        model = Mail
+        fields = read_only_fields = ["contact", "purpose", "due_at", "state", "error"]
+
+
 class Places(Input):
     places = whole(1, prizes.MOST_PLACES, default=prizes.USUAL_PLACES)
 
@@ -92,10 +98,9 @@ class StudyFielding(Endpoint):
 
     @operation("Change who may join", Role.EDITOR, takes=Fielding, gives=FieldingWithLinks)
     def patch(self, **changes: Any) -> dict[str, Any]:
-        kept = self._settings()
-        if changes.get("recruiter", self.study.recruiter) != self.study.recruiter:
-            kept["ways_back"] = []
-        set_fielding(self.study, **kept | changes)
+        wanted = self._settings() | changes
+        wanted["ways_back"] = {wanted["recruiter"]: changes["ways_back"]} if "ways_back" in changes else {}
+        set_fielding(self.study, **wanted)
         return self._settings() | {"sitting_urls": sitting_urls(self.study, Role.EDITOR)}
 
     def _settings(self) -> dict[str, Any]:
@@ -133,6 +138,10 @@ class OneContact(Endpoint):
 
 
 class Mailings(Endpoint):
+    @operation("List mail and what became of it", Role.EDITOR, lists=MailSerializer)
+    def get(self) -> Any:
+        return Mail.objects.filter(contact__study=self.study).order_by("pk")
+
     @operation("Mail the roster", Role.EDITOR, takes=Mailing, status=202)
     def post(self, send: str) -> None:
         """`refused` sends again what the mail server refused. Nobody gets the same message twice."""

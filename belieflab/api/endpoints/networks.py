@@ -9,12 +9,13 @@ from rest_framework import serializers
 
 from beliefcore.bayes import inference_on
 from beliefcore.bayes.certainty import READINGS, Reading
-from beliefcore.lab import Source
+from beliefcore.bayes.reading import FIGURE_1
 from belieflab.api.base import Endpoint, operation
 from belieflab.api.endpoints.studies import StudySerializer, as_owner
 from belieflab.api.shapes import Input, Output, Stored, texts, whole
 from results.lab import networks
 from results.lab.derivations import request_rules
+from results.lab.inputs import source_of
 from results.lab.models import Derivation, Network
 from results.lab.selectors import derivations_of, networks_of
 from studies.models import Membership
@@ -32,9 +33,10 @@ class NetworkWithText(NetworkSerializer):
 
 
 class NewNetwork(Input):
-    one_of = ("bif", "file")
+    one_of = ("bif", "file", "example")
     bif = serializers.CharField(required=False, trim_whitespace=False)
     file = serializers.FileField(required=False)
+    example = serializers.ChoiceField(["figure-1"], required=False, help_text="Schocken and Wang's.")
 
 
 class ChangedNetwork(Input):
@@ -75,22 +77,17 @@ class StudyFromNetwork(Posed):
     balanced = serializers.BooleanField(default=True)
 
 
-def source_of(network: Network, hypothesis: str, findings: list[str]) -> Source:
-    return Source(bif=network.bif, hypothesis=hypothesis, findings=tuple(findings))
-
-
 class Networks(Endpoint):
     @operation("List your networks", lists=NetworkSerializer)
     def get(self) -> Any:
         return networks_of(self.user).defer("bif").order_by("pk")
 
     @operation("Add a network in BIF", takes=NewNetwork, gives=NetworkSerializer, status=201)
-    def post(self, bif: str = "", file: UploadedFile | None = None) -> Network:
-        return (
-            networks.upload_network(self.user, file)
-            if file
-            else networks.create_network(self.user, bif, source="The network")
-        )
+    def post(self, bif: str = "", file: UploadedFile | None = None, example: str = "") -> Network:
+        if file:
+            return networks.upload_network(self.user, file)
+        text = FIGURE_1.read_text(encoding="utf-8") if example else bif
+        return networks.create_network(self.user, text, source="The network")
 
 
 class NetworkEndpoint(Endpoint):

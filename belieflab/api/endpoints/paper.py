@@ -8,7 +8,6 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework import serializers
 
-from beliefcore.files.workbook_writing import CONTENT_TYPE
 from belieflab.api.base import Endpoint, download, operation
 from belieflab.api.endpoints.studies import STUDY
 from belieflab.api.shapes import Computed, Input, Output, Stored, Upload
@@ -16,7 +15,6 @@ from elicitation import hand_ins
 from elicitation.models import Answer, AnswerUpload
 from elicitation.paper import uploads
 from elicitation.views.hand_ins import hand_in_file
-from elicitation.views.paper import template
 from studies.models import Role, Study
 from studies.selectors import design_of
 
@@ -80,9 +78,6 @@ class HandInCorrection(Endpoint):
 
 _HAND_IN = f"{STUDY}/hand-ins/<int:answer_id>"
 urlpatterns = [
-    path(
-        f"{STUDY}/answers-template.xlsx", download("Download a sheet for answers", Role.VIEWER, template, CONTENT_TYPE)
-    ),
     path(f"{STUDY}/answer-uploads", AnswerUploads.as_view()),
     path(f"{STUDY}/answer-uploads/<int:upload_id>", OneAnswerUpload.as_view()),
     path(f"{STUDY}/hand-ins", HandIns.as_view()),

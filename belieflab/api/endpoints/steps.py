@@ -1,102 +1,123 @@
 """Taking part as an automated subject."""
 
+from functools import cached_property
 from typing import Any, cast
 
+from django.core.files.uploadedfile import UploadedFile
+from django.http import Http404, HttpResponse
 from django.urls import path
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from beliefcore.files.workbook_writing import CONTENT_TYPE
 from belieflab.api.base import Endpoint, operation
 from belieflab.api.policies import SubjectKey
-from belieflab.api.shapes import Input, Output, texts, whole
-from belieflab.api.step_content import Content, content_of
+from belieflab.api.shapes import Input
+from belieflab.api.step_content import Content, content_of, record_forms
+from belieflab.api.step_shapes import Records, Step, StepAnswer, attachment
+from elicitation import enrolment, services
 from elicitation import path as steps
-from elicitation import services
 from elicitation.models import Subject
+from elicitation.pages import is_feedback_due
+from elicitation.views.workbench import records_file
 from elicitation.visits import Visit
+from elicitation.workbench import FILE_FORMS, Workbench
+from results.feedback import feedback_for
 
 
-class Ends(Output):
-    left = serializers.CharField(help_text="What 0 means. It changes sides at random, so read it each time.")
-    middle = serializers.CharField()
-    right = serializers.CharField(help_text="What 100 means.")
-    end_note = serializers.CharField(help_text="Shown above both ends.")
+class Withdrawal(Input):
+    erase = serializers.ChoiceField(["yes"], help_text="Ask the subject first, since it cannot be undone.")
 
 
-class StepField(Output):
-    name = serializers.CharField()
-    label = serializers.CharField()  # type: ignore[assignment]
-    type = serializers.CharField(help_text="integer, text or choice")
-    required = serializers.BooleanField()  # type: ignore[assignment]
-    minimum = serializers.IntegerField(allow_null=True)
-    maximum = serializers.IntegerField(allow_null=True, help_text="For text, in characters.")
-    choices = serializers.DictField(child=serializers.CharField(), help_text="Each value to send, with its words.")
-    ends = Ends(allow_null=True)
-
-
-class Step(Output):
-    subject = serializers.CharField()
-    step = serializers.IntegerField(help_text="How many are saved. Send it back with the answer.")
-    steps = serializers.IntegerField(help_text="How many there are.")
-    version = serializers.IntegerField(help_text="Of the wording.")
-    kind = serializers.CharField(
-        source="content.kind",
-        help_text="consent, training, ranking, scale, shares or background; or, with nothing to send, "
-        "waiting, unavailable or finished.",
-    )
-    text = texts(source="content.text", help_text="The words to show, in order. Some may be Markdown.")
-    records = texts(source="content.records", help_text="The cases to study.")
-    fields = StepField(source="content.fields", many=True)  # type: ignore[assignment]
-    corrections = texts(help_text="A researcher's notes on earlier hand-ins.")
-    opens_at = serializers.DateTimeField(allow_null=True)
-
-
-@extend_schema_field({"type": ["string", "integer"]})
-class Typed(serializers.CharField):
-    """As a form would post it."""
-
-
-class StepAnswer(Input):
-    step = whole(0)
-    values = serializers.DictField(child=Typed(allow_blank=True), default=dict, help_text="By field name.")
-    version = whole(required=False, help_text="Of the wording that was shown.")
-    milliseconds = whole(0, required=False, help_text="The time taken. Without it, the server times the step.")
-
-
-def _next_step(subject: Subject) -> dict[str, Any]:
-    visit = Visit(subject, is_guest=False)
-    design, step, moment = visit.design, visit.step(), None
+def _next_step(visit: Visit) -> dict[str, Any]:
+    subject, design, step, moment = visit.subject, visit.design, visit.step(), None
     try:
-        if step is None:
-            closing = [design.words["finished_heading"], design.words["finished_saved"], design.protocol.debriefing]
-            content = Content("finished", list(filter(None, closing)))
-        else:
+        if step:
             services.require_open(visit.study)
             moment = steps.opens_at(step, subject)
-            content = Content("waiting", [services.waiting_notice(design, moment)]) if moment else content_of(step)
+        content = Content("waiting", [services.waiting_notice(design, moment)]) if moment else content_of(design, step)
     except services.UnavailableError as notice:
         content = Content("unavailable", [str(notice)])
-    progress = {"subject": subject.name, "step": subject.step, "steps": steps.step_count(design)}
-    corrections = [": ".join(note) for note in visit.corrections()]
-    return progress | {"version": design.version, "content": content, "corrections": corrections, "opens_at": moment}
+    return {
+        "subject": subject.name,
+        "step": subject.step,
+        "steps": steps.step_count(design),
+        "version": design.version,
+        "content": content,
+        "record_forms": record_forms(Workbench.open_to(visit)),
+        "corrections": [": ".join(note) for note in visit.corrections()],
+        "opens_at": moment,
+        "completion_code": None if step else subject.completion_code,
+        "feedback": feedback_for(subject) if not step and is_feedback_due(visit) else None,
+    }
 
 
-class NextStep(Endpoint):
+def table_of(workbench: Workbench) -> dict[str, Any]:
+    if not workbench.offers("json"):
+        raise Http404
+    return dict(zip(("header", "rows"), workbench.sheet(), strict=True))
+
+
+def file_of(workbench: Workbench, ending: str) -> HttpResponse:
+    if ending not in FILE_FORMS or not workbench.offers(ending):
+        raise Http404
+    return records_file(workbench, ending)
+
+
+class SubjectEndpoint(Endpoint):
     authentication_classes = [SubjectKey]
 
+    @cached_property
+    def visit(self) -> Visit:
+        return Visit(cast(Subject, self.request.auth), is_guest=False)
+
+    @property
+    def workbench(self) -> Workbench:
+        if not (workbench := Workbench.open_to(self.visit)):
+            raise services.UnavailableError("The records are open only during training, while the study is open.")
+        return workbench
+
+
+class NextStep(SubjectEndpoint):
     @operation("Read the next step", gives=Step)
     def get(self) -> Any:
-        return _next_step(cast(Subject, self.request.auth))
+        return _next_step(self.visit)
 
     @operation("Answer a step", takes=StepAnswer, gives=Step)
-    def post(self, values: dict[str, str], **about: int) -> Any:
+    def post(self, values: dict[str, Any], file: UploadedFile | None = None, **about: int) -> Any:
         """The reply is the next step, and comes only once the answer is stored.
 
         Sending the same answer again is harmless. A different one gets 409, and the first stands.
         """
-        subject = cast(Subject, self.request.auth)
-        services.submit(subject, values | about)
-        return _next_step(subject)
+        if file:
+            values |= attachment(steps.step_at(self.visit.design, self.visit.subject, about["step"]), file)
+        services.submit(self.visit.subject, values | about)
+        return _next_step(self.visit)
 
 
-urlpatterns = [path("step", NextStep.as_view())]
+class RecordTable(SubjectEndpoint):
+    @operation("Read the records met so far", gives=Records)
+    def get(self) -> Any:
+        """If the protocol has a workbench."""
+        return table_of(self.workbench)
+
+
+class RecordFile(SubjectEndpoint):
+    @operation("Download the records as csv or xlsx", files=("text/csv", CONTENT_TYPE))
+    def get(self) -> HttpResponse:
+        """If the protocol allows a download."""
+        return file_of(self.workbench, self.kwargs["ending"])
+
+
+class Withdraw(SubjectEndpoint):
+    @operation("Withdraw from the study", takes=Withdrawal, status=204)
+    def post(self, erase: str) -> None:
+        """The subject's answers and files are erased, and its key stops working."""
+        enrolment.erase(self.visit.study, self.visit.subject.token)
+
+
+urlpatterns = [
+    path("step", NextStep.as_view()),
+    path("step/records.json", RecordTable.as_view()),
+    path("step/records.<slug:ending>", RecordFile.as_view()),
+    path("step/withdrawal", Withdraw.as_view()),
+]

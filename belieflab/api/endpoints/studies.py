@@ -52,6 +52,13 @@ class ProtocolSerializer(Input):
 class Readiness(Output):
     obstacles = texts(help_text="What stands in the way of a launch.")
     cautions = texts()
+    minutes = serializers.IntegerField(help_text="A rough guess at how long a subject takes.")
+
+
+class WordingVersion(Output):
+    number = serializers.IntegerField()
+    created_at = serializers.DateTimeField()
+    protocol = Computed(DocumentField(Protocol), lambda version: Protocol.model_validate(version.document))
 
 
 class NewState(Input):
@@ -120,11 +127,19 @@ class StudyProtocol(Endpoint):
         return design_of(self.study)
 
 
+class WordingVersions(Endpoint):
+    @operation("List the protocol’s versions", Role.VIEWER, lists=WordingVersion)
+    def get(self) -> Any:
+        """Each answer names the one that its subject saw."""
+        return self.study.versions.order_by("number")
+
+
 class Launch(Endpoint):
     @operation("Check a draft before launch", Role.VIEWER, gives=Readiness)
     def get(self) -> Any:
         obstacles = readiness.obstacles(self.study)
-        return {"obstacles": obstacles, "cautions": [] if obstacles else readiness.cautions(self.study)}
+        cautions = [] if obstacles else readiness.cautions(self.study)
+        return {"obstacles": obstacles, "cautions": cautions, "minutes": readiness.rough_minutes(design_of(self.study))}
 
     @operation("Launch a study", Role.EDITOR, gives=StudySerializer)
     def post(self) -> Membership:
@@ -161,6 +176,7 @@ urlpatterns = [
     path("studies", Studies.as_view()),
     path(STUDY, OneStudy.as_view()),
     path(f"{STUDY}/protocol", StudyProtocol.as_view()),
+    path(f"{STUDY}/protocol/versions", WordingVersions.as_view()),
     path(f"{STUDY}/launch", Launch.as_view()),
     path(f"{STUDY}/clone", Clone.as_view()),
     path(f"{STUDY}/study.json", download("Download the study file", Role.VIEWER, study_file, "application/json")),

@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from belieflab.api.base import Endpoint, operation
 from belieflab.api.endpoints.studies import STUDY
-from belieflab.api.shapes import Input, Output, Stored, whole
+from belieflab.api.shapes import Computed, Input, Output, Stored, texts, whole
 from elicitation import enrolment, hand_ins
 from elicitation.models import Answer, Subject
 from elicitation.simulated import MOST_SIMULATED, request_simulation
@@ -25,16 +25,14 @@ class ScoreSerializer(Stored):
         child=serializers.ListField(child=serializers.FloatField(allow_null=True)),
         help_text="The ranks of the profiles: gold, human, and each language's.",
     )
+    contradictory = texts(help_text="The languages in which certainties were opposed.")
+    incoherent = texts(help_text="The other coherence flags that they raise.")
 
     class Meta:
         model = Score
         fields = read_only_fields = [
-            "included",
-            "broken_rule",
-            "passed_attention",
-            "median_seconds",
-            "measures",
-            "rankings",
+            *("included", "broken_rule", "reliability", "passed_attention", "median_seconds"),
+            *("measures", "rankings", "contradictory", "incoherent"),
         ]
 
 
@@ -43,12 +41,17 @@ class SubjectSerializer(Stored):
     name = serializers.CharField(help_text="What tables and files call them.")
     exclusion = serializers.CharField(source="exclusion.reason", allow_null=True, help_text="A researcher's reason.")
     score = ScoreSerializer(allow_null=True)
+    completion_code = Computed(
+        serializers.CharField(),
+        lambda subject: subject.completion_code if subject.has_finished else None,
+        allow_null=True,
+    )
 
     class Meta:
         model = Subject
         fields = read_only_fields = [
             *("number", "name", "stage", "step", "block_order", "reasoning_style"),
-            *("joined_at", "last_saved_at", "exclusion", "score"),
+            *("joined_at", "last_saved_at", "completion_code", "exclusion", "score"),
         ]
 
 

@@ -6,11 +6,12 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework import serializers
 
+from beliefcore.errors import InputError
 from belieflab.api.base import Endpoint, operation
-from belieflab.api.endpoints.studies import STUDY, role_name
+from belieflab.api.endpoints.studies import STUDY, StudySerializer, role_name
 from belieflab.api.shapes import Input, Output
 from studies import team
-from studies.models import Invitation, Role
+from studies.models import Invitation, Membership, Role
 
 
 class Member(Output):
@@ -22,7 +23,7 @@ class Member(Output):
 class InvitationSerializer(Output):
     id = serializers.IntegerField()
     role = role_name()
-    url = serializers.CharField(help_text="Whoever opens it in a browser first gets the role.")
+    url = serializers.CharField(help_text="Whoever accepts it first gets the role.")
     created_at = serializers.DateTimeField()
 
 
@@ -31,6 +32,10 @@ class SharedRole(Input):
 
     def validate_role(self, name: str) -> Role:
         return Role[name.upper()]
+
+
+class InvitationLink(Input):
+    url = serializers.CharField(max_length=500, help_text="As the study's owner sent it.")
 
 
 class Members(Endpoint):
@@ -68,7 +73,18 @@ class OneInvitation(Endpoint):
         team.revoke(self.study, get_object_or_404(self.study.invitations, pk=self.kwargs["invitation_id"]).pk)
 
 
+class Acceptance(Endpoint):
+    @operation("Accept an invitation", takes=InvitationLink, gives=StudySerializer)
+    def post(self, url: str) -> Membership:
+        """It works once, and never lowers a role that you have."""
+        if not (invitation := team.live_invitations().filter(token=url.rstrip("/").rpartition("/")[2]).first()):
+            raise InputError("That invitation is wrong, or was used or revoked, or has expired. Ask for a new one.")
+        team.accept(invitation, self.user)
+        return self.user.memberships.get(study=invitation.study)
+
+
 urlpatterns = [
+    path("memberships", Acceptance.as_view()),
     path(f"{STUDY}/members", Members.as_view()),
     path(f"{STUDY}/members/<int:member_id>", OneMember.as_view()),
     path(f"{STUDY}/invitations", Invitations.as_view()),

@@ -17,6 +17,7 @@ from beliefcore.lab import Source
 from consultations.views.files import download
 from results.lab.derivations import request_rules
 from results.lab.forms import READING_CHOICES
+from results.lab.inputs import source_of
 from results.lab.models import Network, State
 from results.lab.networks import create_study_from
 from results.lab.selectors import derivations_of
@@ -92,7 +93,7 @@ def delete(request: ResearcherRequest, network: Network) -> HttpResponse:
 
 
 def source_from(network: Network, given: QueryDict) -> Source:
-    return Source(bif=network.bif, hypothesis=given.get("hypothesis", ""), findings=tuple(given.getlist("findings")))
+    return source_of(network, given.get("hypothesis", ""), given.getlist("findings"))
 
 
 def _used(request: ResearcherRequest, network: Network) -> HttpResponse:
