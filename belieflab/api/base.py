@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import cached_property, wraps
-from typing import Any
+from typing import Any, NoReturn
 
 from django.contrib.auth.models import User
 from django.http.response import HttpResponseBase
@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.cache import add_never_cache_headers
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import Throttled
 from rest_framework.generics import GenericAPIView
 from rest_framework.parsers import MultiPartParser
 from rest_framework.renderers import JSONRenderer
@@ -62,6 +63,9 @@ class Endpoint(GenericAPIView[Any]):
 
     def look_up(self) -> None:
         """Find what the address names, so that nothing is read from someone who may not have it."""
+
+    def throttled(self, request: Any, wait: float) -> NoReturn:
+        raise Throttled(wait, f"Request was throttled. The limit is {policies.REQUESTS_A_MINUTE:,} requests a minute.")
 
     def handle_exception(self, exc: Exception) -> Any:
         return reply_to(exc)

@@ -46,7 +46,10 @@ def reply_to(error: Exception) -> JsonResponse:
                 413, f"A request holds at most {megabytes:g} MB apart from files. Send a document as a file."
             )
         case django.TooManyFieldsSent() | django.TooManyFilesSent():
-            return problem(413, "The request has too many fields.")
+            fields_and_files = (
+                f"{settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,}, and {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files"
+            )
+            return problem(413, f"The request has too many fields. The limit is {fields_and_files}.")
     logger.error("An API request failed", exc_info=error)
     if is_outage(error):
         return problem(503, "The database or the disk is out of service. Send it again.", headers={"Retry-After": "2"})

@@ -59,6 +59,17 @@ def test_visitors_consult_a_shared_link_and_only_theirs_are_cleared(api, client)
     assert [each["by_visitor"] for each in api.listed(f"{base}/consultations")] == [False]
 
 
+def test_a_replaced_link_stays_shut_and_its_successor_opens(api, client):
+    base = f"knowledge-bases/{api('POST', 'knowledge-bases', {'document': ALARM})['id']}"
+    held = f"consultations/{api('POST', f'{base}/consultations')['consultation']['id']}"
+    old = api("PUT", base, {"is_shared": True}) | api("PATCH", held, {"is_shared": True})["consultation"]
+
+    new = api("POST", f"{base}/link") | api("POST", f"{held}/links")
+
+    for link in ("shared_url", "answering_url", "reading_url"):
+        assert [client.get(each[link]).status_code for each in (old, new)] == [404, 200]
+
+
 def test_the_papers_network_can_be_copied(api):
     copy = api("POST", "networks", {"example": "figure-1"}, 201)
 

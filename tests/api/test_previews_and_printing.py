@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from studies import services
 from studies.starters import blank_protocol
-from tests.api.calling import values_for
+from tests.api.answering import values_for
 from tests.subjects import make_study, soup, text_of
 
 

@@ -8,7 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from elicitation.models import Answer, Subject
 from studies import services
 from studies.builtin import credit_rating_protocol
-from tests.api.calling import Caller, take_part, values_for
+from tests.api.answering import take_part, values_for
+from tests.api.calling import Caller
 from tests.subjects import Visitor, best_companies_first, make_study, run_jobs, soup
 
 

@@ -81,6 +81,14 @@ class OneConsultation(ConsultationEndpoint):
         self.consultation.delete()
 
 
+class Links(ConsultationEndpoint):
+    @operation("Replace a consultation’s links", gives=shapes.ConsultationSerializer)
+    def post(self) -> Consultation:
+        """The old ones never open again."""
+        consulting.replace_links(self.consultation)
+        return self.consultation
+
+
 class Answers(ConsultationEndpoint):
     @operation("Answer a question", takes=NodeAnswer, gives=ConsultationState)
     def post(self, node: str, answer: object) -> Any:
@@ -125,6 +133,7 @@ urlpatterns = [
     path(f"{KNOWLEDGE_BASE}/consultations", Consultations.as_view()),
     path(f"{KNOWLEDGE_BASE}/consultations/by-visitors", ByVisitors.as_view()),
     path(_ONE, OneConsultation.as_view()),
+    path(f"{_ONE}/links", Links.as_view()),
     path(f"{_ONE}/answers", Answers.as_view()),
     path(f"{_ONE}/nodes", Nodes.as_view()),
     path(f"{_ONE}/why", Why.as_view()),

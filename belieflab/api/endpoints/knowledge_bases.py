@@ -113,6 +113,14 @@ class OneKnowledgeBase(KnowledgeBaseEndpoint):
         self.knowledge_base.delete()
 
 
+class Link(KnowledgeBaseEndpoint):
+    @operation("Replace a knowledge base’s link", gives=KnowledgeBaseSerializer)
+    def post(self) -> KnowledgeBase:
+        """The old one never opens again."""
+        services.replace_link(self.knowledge_base)
+        return self.knowledge_base
+
+
 class Versions(KnowledgeBaseEndpoint):
     @operation("List versions", lists=VersionSerializer)
     def get(self) -> Any:
@@ -136,6 +144,7 @@ urlpatterns = [
     path("knowledge-bases", KnowledgeBases.as_view()),
     path(f"{COHORT}/knowledge-bases", FromStudy.as_view()),
     path(KNOWLEDGE_BASE, OneKnowledgeBase.as_view()),
+    path(f"{KNOWLEDGE_BASE}/link", Link.as_view()),
     path(f"{KNOWLEDGE_BASE}/versions", Versions.as_view()),
     path(f"{KNOWLEDGE_BASE}/versions/<int:version>", OneVersion.as_view()),
     path(
