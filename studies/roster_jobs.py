@@ -66,7 +66,7 @@ def _read(upload: RosterUpload) -> tuple[list[Person], list[str]]:
         ]
         if bad := [email for _, email, _ in listed_people if _is_bad_address(email)]:
             raise InputError(f"{table.source.name}: {listed(bad)} cannot be used as an email address.")
-        return listed_people, []
+        return listed_people, list(table.notes)
     found = {field: _headed(table, pattern) for field, pattern in _HEADINGS.items()}
     found["email"] = found["email"] or next((each for each in table.columns if len(table) and "@" in each[0]), None)
     if not len(table) or not any(found.values()):
@@ -75,7 +75,7 @@ def _read(upload: RosterUpload) -> tuple[list[Person], list[str]]:
     cells = zip(*(column.texts() if column else [""] * len(table) for column in found.values()), strict=True)
     people = [_person(name or f"{first} {last}", email, outside_id) for name, first, last, email, outside_id in cells]
     problems = Problems(table.source)
-    problems.add(_flags(max(map(len, person)) > _LONGEST for person in people), lambda row: "a cell is too long.")
+    problems.add(_flags(max(map(len, person)) > _LONGEST for person in people), lambda row: f"a cell is longer than {_LONGEST} characters.")
     problems.add(
         _flags(_is_bad_address(email) for _, email, _ in people),
         lambda row: f"“{people[row][1]}” is not an email address.",
@@ -88,7 +88,7 @@ def _read(upload: RosterUpload) -> tuple[list[Person], list[str]]:
         f"Left out these columns: {listed(ignored)}.": ignored,
         f"{unreachable:,} cannot be mailed, having no address.": unreachable,
     }
-    return people, [note for note, applies in notes.items() if applies]
+    return people, [*table.notes, *(note for note, applies in notes.items() if applies)]
 
 
 def _headed(table: Table, heading: str) -> Column | None:
