@@ -1,5 +1,7 @@
 """Array types, and the tolerance that stands in for exact arithmetic."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,11 @@ Flags = NDArray[np.bool_]
 
 # 0.6/0.4 × 0.4/0.6 is 1 on paper but not in floating point, and a tie must stay a tie.
 TOLERANCE = 1e-9
+
+
+def all_profiles(shape: Sequence[int]) -> Ints:
+    """Every combination of levels, a row each, counted like an odometer."""
+    return np.indices(shape).reshape(len(shape), -1).T
 
 
 def apportion(shares: Floats, total: int) -> Ints:

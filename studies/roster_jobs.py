@@ -75,7 +75,10 @@ def _read(upload: RosterUpload) -> tuple[list[Person], list[str]]:
     cells = zip(*(column.texts() if column else [""] * len(table) for column in found.values()), strict=True)
     people = [_person(name or f"{first} {last}", email, outside_id) for name, first, last, email, outside_id in cells]
     problems = Problems(table.source)
-    problems.add(_flags(max(map(len, person)) > _LONGEST for person in people), lambda row: f"a cell is longer than {_LONGEST} characters.")
+    problems.add(
+        _flags(max(map(len, person)) > _LONGEST for person in people),
+        lambda row: f"a cell is longer than {_LONGEST} characters.",
+    )
     problems.add(
         _flags(_is_bad_address(email) for _, email, _ in people),
         lambda row: f"“{people[row][1]}” is not an email address.",

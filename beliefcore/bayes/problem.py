@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from beliefcore.arrays import TOLERANCE, Floats, Ints, apportion
+from beliefcore.arrays import TOLERANCE, Floats, Ints, all_profiles, apportion
 from beliefcore.bayes.inference import Evidence, Inference
 from beliefcore.cases import CaseBase, Schema, Variable
 from beliefcore.errors import InputError
@@ -76,10 +76,6 @@ class Problem:
         counts = np.column_stack([apportion(column, total) for column, total in zip(joint.T, totals, strict=True)])
         seen = counts.any(axis=1)
         return CaseBase(schema, profiles[seen], counts[seen])
-
-
-def all_profiles(shape: Sequence[int]) -> Ints:
-    return np.indices(shape).reshape(len(shape), -1).T
 
 
 def joint_with(inference: Inference, name: str, states: Collection[str], others: Sequence[str]) -> dict[str, Floats]:

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from beliefcore.arrays import all_profiles
 from beliefcore.cases import CaseBase, Schema
 from beliefcore.design import bounds
 from beliefcore.design.constraints import check, possible_profiles
-from beliefcore.design.ladder import ladder_profiles
 from beliefcore.design.search import search
 from beliefcore.errors import InputError
 
@@ -102,7 +102,7 @@ def _nearest_table(schema: Schema, cases: int, rng: np.random.Generator) -> Case
     ladder = Schema(tuple(schema.attributes[number] for number in strongest_first), schema.outcome)
     worst_first = [rng.permutation(len(attribute.levels)) for attribute in ladder.attributes]
 
-    rungs = ladder_profiles([len(levels) for levels in worst_first])
+    rungs = all_profiles([len(levels) for levels in worst_first])
     profiles = np.empty_like(rungs)
     for number, levels, column in zip(strongest_first, worst_first, rungs.T, strict=True):
         profiles[:, number] = levels[column]

@@ -4,13 +4,11 @@ Attributes are taken strongest first and levels least favourable first, so that 
 the profiles like an odometer climbs the ladder from the least to the most likely to be h.
 """
 
-from itertools import product
-
 import numpy as np
 from scipy.optimize import isotonic_regression
 from scipy.special import expit
 
-from beliefcore.arrays import Floats, Ints, apportion
+from beliefcore.arrays import Floats, Ints, all_profiles, apportion
 from beliefcore.design.bounds import MIN_STRENGTH_RATIO, count_range, min_gap
 
 # The top profile's log odds. Lower crowds the profiles; higher makes the extreme ones too common.
@@ -21,13 +19,9 @@ HEADROOM = 1.05
 SHAKE = 2
 
 
-def ladder_profiles(levels: list[int]) -> Ints:
-    return np.array(list(product(*map(range, levels))), dtype=np.int64)
-
-
 def rounded_ideal(levels: list[int], cases: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
     """Each rung's number of h cases and of all cases, near a table of independent attributes."""
-    heights = ladder_profiles(levels) @ _level_steps(levels)
+    heights = all_profiles(levels) @ _level_steps(levels)
     log_odds = (2 * heights / heights[-1] - 1) * rng.uniform(*REACH)
     # Under independence a profile's shares of h and not-h are in proportion to exp(±log odds / 2).
     shares = np.cosh(log_odds / 2)

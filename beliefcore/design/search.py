@@ -7,10 +7,10 @@ weigh more from then on, which lets the search out of a local minimum (the break
 import numpy as np
 from scipy.special import expit
 
-from beliefcore.arrays import Floats, Ints
+from beliefcore.arrays import Floats, Ints, all_profiles
 from beliefcore.cases import Schema
 from beliefcore.design import bounds
-from beliefcore.design.ladder import ladder_profiles, rounded_ideal
+from beliefcore.design.ladder import rounded_ideal
 
 # The effort is counted in steps, never seconds, so that a seed gives the same table on a slow machine.
 MAX_STARTS = 16
@@ -27,7 +27,7 @@ FAULT_UNIT = 1e-6
 def search(schema: Schema, cases: int, rng: np.random.Generator) -> Ints:
     """The (rungs, 2) counts that meet every bound, or else the nearest miss. `schema` is in ladder order."""
     levels = [len(attribute.levels) for attribute in schema.attributes]
-    membership = schema.membership(ladder_profiles(levels))
+    membership = schema.membership(all_profiles(levels))
     nearest, least_fault = np.empty((0, 2), dtype=np.int64), np.inf
     for _ in range(min(MAX_STARTS, RUNGS_OVER_ALL_STARTS // membership.shape[1])):
         h, totals = rounded_ideal(levels, cases, rng)

@@ -7,12 +7,11 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from beliefcore.arrays import Floats
+from beliefcore.arrays import Floats, all_profiles
 from beliefcore.bayes import BayesNet, BayesNode, Heuristic, Inference, Problem, Rules
 from beliefcore.bayes.certainty import Reading
 from beliefcore.bayes.deriving import RuleLanguage
 from beliefcore.bayes.layers import antecedents, depth_of
-from beliefcore.bayes.problem import all_profiles
 from beliefcore.lab.base import Ascending, Experiment, Fraction, Trials
 from beliefcore.lab.estimates import mean_of
 from beliefcore.lab.report import Cell, Chart, Report

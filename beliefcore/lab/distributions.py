@@ -7,8 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from beliefcore.arrays import Floats, Ints
-from beliefcore.bayes.problem import all_profiles
+from beliefcore.arrays import Floats, Ints, all_profiles
 from beliefcore.cases import Schema, Variable
 
 LIKELIHOODS = (0.1, 0.9)

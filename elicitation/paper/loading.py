@@ -31,6 +31,7 @@ def load(upload: AnswerUpload) -> None:
     except InputError as error:
         waiting.update(state=AnswerUpload.State.REFUSED, content=b"", **_refusal(error))
         return
+    # In one transaction, so that an earlier attempt that is still running fails whole and cannot add a part.
     Cohort.with_staging.filter(study=study, kind=STAGING).delete()
     staging = Cohort.with_staging.create(study=study, kind=STAGING)
     numbered = enumerate(subjects.items(), 1)
