@@ -14,7 +14,7 @@ import polars as pl
 from beliefcore.errors import InputError
 from beliefcore.files.grid import Cells, Grid
 from beliefcore.files.limits import Limits
-from beliefcore.files.shared_strings import repeated_length
+from beliefcore.files.shared_strings import SharedStrings, holds_shared_strings
 from beliefcore.files.spelling import listed, quoted
 
 _ADDRESS = re.compile(r"([A-Za-z]+)([0-9]+)")
@@ -68,13 +68,29 @@ def _check_size(data: bytes, name: str, limits: Limits) -> None:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError(f"{name}: this is not an .xlsx workbook. Save the table as .xlsx or CSV.")
         limits.check_unpacked_size(sum(part.file_size for part in archive.infolist()), name)
-        for part in archive.infolist():
-            if part.filename.lower().endswith(".xml"):
-                parser = expat.ParserCreate()
-                parser.StartElementHandler = _Extent(name, limits).see
-                with archive.open(part) as xml:
-                    parser.ParseFile(xml)
-        limits.check_unpacked_size(repeated_length(archive), name)
+        strings = SharedStrings()
+        parts = [part for part in archive.infolist() if part.filename.lower().endswith(".xml")]
+        for part in sorted(parts, key=lambda part: not holds_shared_strings(part.filename)):
+            has_strings = holds_shared_strings(part.filename) or bool(strings.lengths)
+            with archive.open(part) as xml:
+                _parser(_Extent(name, limits), strings if has_strings else None).ParseFile(xml)
+        limits.check_unpacked_size(strings.total, name)
+
+
+def _parser(extent: "_Extent", strings: SharedStrings | None) -> expat.XMLParserType:
+    """Following the text as well is slower, and most sheets have no long string to count."""
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = extent.see
+    if strings:
+
+        def start(tag: str, attributes: dict[str, str]) -> None:
+            extent.see(tag, attributes)
+            strings.start(tag, attributes)
+
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.EndElementHandler = start, strings.end
+        parser.CharacterDataHandler = strings.text.append
+    return parser
 
 
 class _Extent:
