@@ -117,7 +117,10 @@ def _gather(rows: AnswerRows, at: Ints, question: Ints, questions: int, problems
     """The values of the rows `at` as (subjects, questions). An answer may be repeated, but not changed."""
     subjects = len(rows.subjects)
     if subjects * questions > MOST_SLOTS:
-        raise InputError(f"{problems.source.name}: {subjects:,} subjects by {questions:,} questions is too many.")
+        raise InputError(
+            f"{problems.source.name}: {subjects:,} subjects by {questions:,} questions "
+            f"is more than the limit of {MOST_SLOTS:,} answers."
+        )
     slots, first, group = np.unique(rows.subject[at] * questions + question, return_index=True, return_inverse=True)
     original = at[first[group]]
 

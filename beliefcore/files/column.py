@@ -69,6 +69,15 @@ class Column:
         codes = np.array([number.get(key, MISSING) for key in keys], dtype=np.int64)[self.cells.codes]
         return Categories(tuple(commonest.values()), codes, dict(missing))
 
+    def has_more_values_than(self, most: int) -> bool:
+        """Stops at the first one too many, where `categories` would hold them all."""
+        keys = {""}
+        for text in self.cells.texts:
+            keys.add(fold(text))
+            if len(keys) - 1 > most:
+                return True
+        return False
+
     def match(self, levels: Sequence[str]) -> Ints:
         """Each row's place among `levels`, or `MISSING`, or `UNKNOWN`."""
         exact = {level: number for number, level in enumerate(levels)}

@@ -50,10 +50,14 @@ class Cells:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """`lines` holds each row's number in the file. Text has a `separator`; a workbook has `sheets`."""
+    """`lines` holds each row's number in the file. Text has a `separator`; a workbook has `sheets`.
+
+    `assumed_letters` are the characters of a text that is not Unicode, which another code page would read as others.
+    """
 
     name: str
     columns: list[Cells]
     lines: Ints
     separator: str | None = None
     sheets: tuple[str, ...] = ()
+    assumed_letters: str = ""

@@ -23,12 +23,12 @@ class Limits:
 
     def check_size(self, size: int, name: str) -> None:
         if size > self.bytes:
-            raise InputError(f"{name}: the file is larger than the limit of {self.megabytes} MB.")
+            raise InputError(f"{name}: the file is larger than the limit of {self.megabytes:,} MB.")
 
     def check_unpacked_size(self, size: int, name: str) -> None:
         if size > UNPACKED_ALLOWANCE * self.bytes:
             raise InputError(
-                f"{name}: the workbook unpacks to more than the limit of {UNPACKED_ALLOWANCE * self.megabytes} MB. "
+                f"{name}: the workbook unpacks to more than the limit of {UNPACKED_ALLOWANCE * self.megabytes:,} MB. "
                 "Save the table as CSV."
             )
 

@@ -29,6 +29,7 @@ class Table:
     columns: tuple[Column, ...]
     header_line: int
     sheets: tuple[str, ...] = ()
+    assumed_letters: str = ""
 
     def __len__(self) -> int:
         return len(self.source.lines)
@@ -43,7 +44,19 @@ class Table:
 
     @property
     def notes(self) -> list[str]:
-        return [f"{self.source.name}: the workbook's other sheets were not read."] if len(self.sheets) > 1 else []
+        if len(self.sheets) > 1:
+            return [f"{self.source.name}: the workbook's other sheets were not read."]
+        return self.encoding_notes
+
+    @property
+    def encoding_notes(self) -> list[str]:
+        """Nothing in a file says which code page it is in, but its owner can tell from the letters."""
+        if not self.assumed_letters:
+            return []
+        return [
+            f"{self.source.name} is not Unicode, so it was read as Western European text (Windows-1252), with the "
+            f"characters {' '.join(self.assumed_letters)}. If those are wrong, save it as CSV UTF-8 and use that."
+        ]
 
     def find(self, name: str) -> Column | None:
         """The column of this name, whatever its letter case and spacing."""
@@ -54,7 +67,8 @@ class Table:
         """Like `find`, for a column that must be there."""
         if column := self.find(name):
             return column
-        raise InputError(f"{self.header_place}: there is no column {quoted(name)}. It has {listed(self.names)}.")
+        cause = f"{self.header_place}: there is no column {quoted(name)}. It has {listed(self.names)}."
+        raise InputError(" ".join([cause, *self.encoding_notes]))
 
     def take(self, rows: Flags | Ints) -> "Table":
         """Only these rows, which keep their places in the file."""
@@ -78,7 +92,8 @@ def open_table(path: str | PathLike[str], *, limits: Limits = DEFAULT_LIMITS, sh
     try:
         limits.check_size(Path(path).stat().st_size, str(path))
         with Path(path).open("rb") as file:
-            data = file.read(limits.bytes + 1)
+            # A pipe has no size to check. Asking for so many bytes sets that much memory aside.
+            data = file.read(-1 if Path(path).is_file() else limits.bytes + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
     return read_table(data, str(path), limits=limits, sheet=sheet)
@@ -101,7 +116,7 @@ def _below_header(grid: Grid) -> Table:
         for number, (name, cells) in enumerate(zip(names, grid.columns, strict=True))
         if name or cells.filled[body].any()
     }
-    table = Table(source, tuple(columns.values()), int(grid.lines[rows[header]]), grid.sheets)
+    table = Table(source, tuple(columns.values()), int(grid.lines[rows[header]]), grid.sheets, grid.assumed_letters)
     _refuse_repeated_names(table)
     if grid.separator:
         last_named = max(number for number, name in enumerate(names) if name)

@@ -11,6 +11,11 @@ def column_of(*cells, separator="\t"):
     return table_of("".join(f"{number}{separator}{cell}\n" for number, cell in rows)).column("x")
 
 
+def test_values_are_counted_without_gaps_and_other_spellings():
+    column = column_of("x", " X", "", "y")
+    assert (column.has_more_values_than(1), column.has_more_values_than(2)) == (True, False)
+
+
 def test_spellings_merge_under_the_commonest():
     categories = column_of("NEW YORK", "Paris", "New York", " New York", "new  york").categories()
     assert (categories.levels, categories.codes.tolist()) == (("New York", "Paris"), [0, 1, 0, 0, 0])

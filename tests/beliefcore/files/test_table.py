@@ -53,6 +53,44 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(variant):
     assert content(read_table(data if isinstance(data, bytes) else data.encode(), "cases")) == ROWS
 
 
+@pytest.mark.parametrize("word", ["Niccolò", "Muñoz", "Bäck", "Þórður", "38°C", "don’t"])
+def test_western_text_is_read_rightly_from_one_word_and_the_assumption_is_stated(word):
+    table = read_table(f"name,id\r\n{word},1\r\n".encode("cp1252"), "t")
+    assert table.column("name").texts() == [word]
+    assert f"the characters {' '.join(each for each in word if not each.isascii())}. If" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [
+        ("cp1251", "частная"),
+        ("cp1250", "mały"),
+        ("cp932", "製造"),
+        ("cp932", "高"),
+        ("gbk", "制造"),
+        ("mac_roman", "privée"),
+        ("mac_roman", "français"),
+    ],
+)
+def test_another_code_page_is_never_read_in_silence(encoding, word):
+    try:
+        said = read_table(CREDIT.read_text().replace("private", word).encode(encoding), "t").notes[0]
+    except InputError as refusal:
+        said = str(refusal)
+    assert "Windows-1252" in said
+    assert "it as CSV UTF-8" in said
+
+
+def test_a_column_that_the_code_page_hides_is_explained():
+    with pytest.raises(InputError, match=r'no column "кредит".* is not Unicode'):
+        read_table("кредит,id\nда,1\n".encode("cp1251"), "t").column("кредит")
+
+
+@pytest.mark.parametrize("data", [CREDIT.read_bytes(), CLEAN.encode(), VARIANTS["utf-16"]], ids=["ascii", "8", "16"])
+def test_unicode_needs_no_note(data):
+    assert read_table(data, "t").notes == []
+
+
 def test_rows_keep_their_lines_through_titles_gaps_and_line_breaks():
     table = table_of('sep=,\nTitle\n\na,b\n1,"two\nlines"\n\n3,5" disk\n')
     assert (table.header_line, table.source.lines.tolist()) == (4, [5, 8])
