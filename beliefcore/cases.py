@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from beliefcore.arrays import Floats, Ints
 
@@ -59,11 +60,11 @@ class CaseBase:
     counts: Ints
 
     @classmethod
-    def from_cases(cls, schema: Schema, cases: Ints) -> Self:
+    def from_cases(cls, schema: Schema, cases: NDArray[np.signedinteger]) -> Self:
         """Tally rows of level numbers: one column per attribute, then the outcome."""
         profiles, profile_of_case = distinct_rows(cases[:, :-1])
         counts = np.bincount(2 * profile_of_case + cases[:, -1], minlength=2 * len(profiles))
-        return cls(schema, profiles, counts.reshape(-1, 2))
+        return cls(schema, profiles.astype(np.int64), counts.reshape(-1, 2))
 
     def cases(self) -> Ints:
         """One row per case, as `from_cases` takes them."""

@@ -12,32 +12,32 @@ from beliefcore.files.column import MISSING, NA_SPELLINGS, Column
 from beliefcore.files.problems import BadRowsError, Problems
 from beliefcore.files.spelling import counted, fold, listed, quoted
 from beliefcore.files.table import Table
-from studies.recipes import ColumnRecipe, Import, band_names, wrong_number_of_levels
-
-MOST_VALUES_TO_MAP = 60
+from studies.recipes import MOST_VALUES_TO_MAP, ColumnRecipe, Import, band_names, wrong_number_of_levels
 
 
 def summarise(table: Table) -> dict[str, Any]:
     """What the researcher needs to see to choose columns and levels."""
     if not len(table):
         raise InputError(f"{table.header_place}: there are no cases below this header.")
-    return {"rows": len(table), "sheets": table.sheets, "columns": [_summary(column) for column in table.columns]}
+    columns = [_summary(column) for column in table.columns]
+    return {"rows": len(table), "sheets": table.sheets, "columns": columns, "notes": table.encoding_notes}
 
 
 def _summary(column: Column) -> dict[str, Any]:
     categories = column.categories(keep=NA_SPELLINGS)
-    values = [
-        {"text": text, "count": count, "is_gap": fold(text) in NA_SPELLINGS}
-        for text, count in zip(categories.levels, categories.counts.tolist(), strict=True)
-    ]
-    gaps = sum(value["count"] for value in values if value["is_gap"])
+    levels, counts = categories.levels, categories.counts
+    is_gap = np.fromiter((fold(text) in NA_SPELLINGS for text in levels), dtype=np.bool_)
+    values = (
+        {"text": text, "count": int(count), "is_gap": bool(gap)}
+        for text, count, gap in zip(levels, counts, is_gap, strict=True)
+    )
     summary: dict[str, Any] = {
         "name": column.name,
-        "missing": int((categories.codes == MISSING).sum()) + gaps,
-        "distinct": sum(not value["is_gap"] for value in values),
-        "examples": [value["text"][:40] for value in values[:4]],
+        "missing": int((categories.codes == MISSING).sum() + counts[is_gap].sum()),
+        "distinct": int((~is_gap).sum()),
+        "examples": [text[:40] for text in levels[:4]],
         "values": sorted(values, key=lambda value: _natural(value["text"]))
-        if len(values) <= MOST_VALUES_TO_MAP
+        if len(levels) <= MOST_VALUES_TO_MAP
         else [],
     }
     numbers = column.numbers(problems := Problems(column.source))
@@ -61,8 +61,10 @@ def _summary(column: Column) -> dict[str, Any]:
 def build(table: Table, recipe: Import) -> tuple[CaseBase, list[str]]:
     """The case base, and notes on what was left out."""
     parts = recipe.columns
-    names, codes = zip(*(_levels(table.column(part.column), part) for part in parts), strict=True)
-    cases = np.column_stack(codes)
+    # A million rows are copied twice on their way to a tally, so they are kept narrow.
+    names, cases = {}, np.empty((len(table), len(parts)), dtype=np.int32)
+    for number, part in enumerate(parts):
+        names[number], cases[:, number] = _levels(table.column(part.column), part)
     lacking = cases == MISSING
     complete = cases[~lacking.any(axis=1)]
     notes = [f"{len(complete):,} of the {counted(len(table), 'row')} in {table.source.name} are used.", *table.notes]

@@ -8,6 +8,8 @@ from pydantic import Field
 from studies.documents import Document, Name
 from studies.protocol import MOST_ATTRIBUTES, MOST_LEVELS
 
+MOST_VALUES_TO_MAP = 60
+
 
 class Generate(Document):
     """With no number of `cases`, a size that works is chosen."""

@@ -39,7 +39,10 @@ def read_study_file(data: bytes, name: str) -> StudyFile:
     if data.startswith(b"PK"):
         raise InputError(f"{name} is a zip file. If it is a study’s archive, use “load its archive” under New study.")
     if data.count(b",") > _MOST_VALUES:
-        raise InputError(f"{name} holds more values than the largest study, of {MOST_DISTINCT_PROFILES:,} profiles.")
+        raise InputError(
+            f"{name} holds more than the limit of {_MOST_VALUES:,} values, "
+            f"which is room for the largest study, of {MOST_DISTINCT_PROFILES:,} profiles."
+        )
     try:
         document = json.loads(data)
     except (ValueError, RecursionError) as error:

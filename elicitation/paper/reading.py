@@ -11,12 +11,13 @@ from beliefcore.cases import Schema
 from beliefcore.errors import InputError
 from beliefcore.files.answer_rows import TASKS, AnswerRows
 from beliefcore.files.answers import AnswerTable, profile_name, read_answers
-from beliefcore.files.layouts import RANK_TASK
+from beliefcore.files.layouts import RANK_TASK, SUBJECT
 from beliefcore.files.problems import Problems
 from beliefcore.files.spelling import fold, listed, quoted
 from beliefcore.files.table import Table
 from beliefcore.languages.base import SCALE_END
 from elicitation.models import LONGEST_LABEL, Cohort, Subject
+from elicitation.paper.uploads import MOST_SUBJECTS
 from elicitation.steps import RANKING
 from elicitation.steps.questions import question_key
 from studies.design import Design
@@ -29,6 +30,8 @@ Steps = list[tuple[str, dict[str, Any]]]
 
 def read_subjects(study: Study, table: Table) -> dict[str, Steps]:
     """Each subject's steps, as keys and data. Someone with no value at all is an unused part of the template."""
+    if table.column(SUBJECT).has_more_values_than(MOST_SUBJECTS):
+        raise InputError(f"{table.source.name} has more than the limit of {MOST_SUBJECTS:,} subjects. Split it.")
     design = design_of(study)
     read = read_answers(table, design.schema, check=partial(_check_rows, study, table))
     subjects = {label: steps for label, steps in zip(read.subjects, _steps(design, read), strict=True) if steps}

@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from studies.protocol import MOST_ATTRIBUTES
-from studies.recipes import Import
+from studies.recipes import MOST_VALUES_TO_MAP, Import
 
 Summary = dict[str, Any]
 
@@ -25,7 +25,7 @@ def why_unusable(column: Summary) -> str:
     if column["distinct"] < 2:
         return "It has fewer than two values."
     if not column["values"] and "numbers" not in column:
-        return column.get("unclear", "It has too many different values.")
+        return column.get("unclear", f"It has more than {MOST_VALUES_TO_MAP} different values.")
     return ""
 
 
