@@ -70,6 +70,6 @@ def _read_cases(path: str, outcome: str, columns: list[str]) -> CaseBase:
     name, h = split_outcome(outcome, table)
     attributes = [each for each in columns or table.names if table.column(each) is not table.column(name)]
     read = read_cases(table, dict.fromkeys(attributes, ()), name, h)
-    for note in read.notes:
+    for note in (*table.notes, *read.notes):
         print(note, file=sys.stderr)
     return read.case_base

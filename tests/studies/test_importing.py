@@ -58,6 +58,12 @@ def test_a_table_gives_the_same_cases_however_it_was_saved(researcher, name):
     assert [variable.name for variable in design_of(study).protocol.variables] == ROWS[0]
 
 
+def test_a_code_page_is_mentioned_before_the_columns_are_chosen_and_with_the_cases(researcher):
+    study, page = import_table(researcher, SAVED_AS["european.csv"], outcome=2, attributes=[0, 1], cut_1="15")
+    for shown in page, researcher.get(f"/studies/{study.pk}/design/cases/import/"):
+        assert "(Windows-1252), with the characters é ü." in text_of(shown)
+
+
 def test_rows_with_missing_values_are_counted_and_left_out(researcher):
     rows = [*THREE_WARMTHS, ["", 3, "yes"], ["north", "NA", "no"], ["north", 3, ""]]
     study, page = import_table(researcher, as_text(rows), outcome=2, attributes=[0, 1], cut_1="15")
