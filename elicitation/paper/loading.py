@@ -12,7 +12,6 @@ from beliefcore.files.table import read_table
 from elicitation import path
 from elicitation.models import FINISHED, STAGING, Answer, AnswerUpload, Cohort, Subject
 from elicitation.paper.reading import Steps, read_subjects
-from elicitation.paper.uploads import MOST_SUBJECTS
 from elicitation.services import locked_cohort, queue_scoring
 from studies.selectors import design_of
 
@@ -26,8 +25,7 @@ def load(upload: AnswerUpload) -> None:
     waiting = AnswerUpload.objects.filter(pk=upload.pk, state=AnswerUpload.State.WAITING)
     try:
         table = read_table(bytes(upload.content), upload.file_name)
-        if len(subjects := read_subjects(study, table)) > MOST_SUBJECTS:
-            raise InputError(f"{upload.file_name} has more than the limit of {MOST_SUBJECTS:,} subjects. Split it.")
+        subjects = read_subjects(study, table)
     except InputError as error:
         waiting.update(state=AnswerUpload.State.REFUSED, content=b"", **_refusal(error))
         return

@@ -14,7 +14,7 @@ from elicitation.views.joining import roster_page
 from elicitation.views.workbench import workbench_response
 from elicitation.visits import Visit
 from elicitation.workbench import Workbench
-from studies.models import Contact, Study
+from studies.models import Contact
 from studies.selectors import design_of
 
 FeedbackFor = Callable[[Subject], dict[str, Any] | None]
@@ -62,8 +62,7 @@ def personal_page(request: HttpRequest, token: str, feedback_for: FeedbackFor) -
 
 
 def _closing(visit: Visit, feedback_for: FeedbackFor) -> dict[str, Any]:
-    is_time = visit.study.state == Study.State.CLOSED or visit.design.protocol.feedback == "at_once"
-    shows_feedback = is_time and not visit.is_guest
+    shows_feedback = pages.is_feedback_due(visit)
     return {
         "completion_code": visit.subject.completion_code,
         "promises_feedback": not visit.is_guest,
@@ -76,9 +75,9 @@ def _closing(visit: Visit, feedback_for: FeedbackFor) -> dict[str, Any]:
 def records(request: HttpRequest, token: str, form: str) -> HttpResponse:
     if not (visit := Visit.by_token(token)):
         return pages.unknown_link()
-    if visit.study.state != Study.State.OPEN or not visit.waves_seen():
+    if not (workbench := Workbench.open_to(visit)):
         return redirect("personal", token)
-    return workbench_response(request, Workbench(visit.design, visit.subject.seed, visit.waves_seen()), form)
+    return workbench_response(request, workbench, form)
 
 
 @pages.subject_view

@@ -2,7 +2,7 @@
 
 python -m tests.operating.try_compose
 
-It needs Docker, and ports 80, 443 and 8000. Its containers and volumes are in a project of their own, which it deletes.
+It needs Docker, and ports 80, 443 and 8000. It works in a Compose project of its own, and leaves only images.
 """
 
 import json
@@ -128,4 +128,4 @@ if __name__ == "__main__":
             turn_on_tls(compose, page, join)
             print("Behind TLS, a subject finished and `check --deploy` is clean.", flush=True)
         finally:
-            compose("down --volumes --rmi local")
+            compose("down --volumes")
