@@ -24,6 +24,7 @@ runs = [
     ["questions", "--browser", *naylor],
     ["strategies", "--networks", "200"],
     ["study_results"],
+    ["api"],
     ["imports"],
     ["lab"],
     ["backup"],

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from functools import cached_property, wraps
+from functools import cache, cached_property, wraps
 from typing import Any, NoReturn
 
 from django.contrib.auth.models import User
@@ -102,8 +102,9 @@ def operation(
             with acting_as(self.user) if request.user.is_authenticated else nullcontext():
                 found = handler(self, **fields)
             if lists:
-                return self.get_paginated_response(lists(self.paginate_queryset(found), many=True).data)
-            return found if files else Response(gives(found).data if gives else None, status)
+                rows = map(_built(lists).to_representation, self.paginate_queryset(found) or [])
+                return self.get_paginated_response(list(rows))
+            return found if files else Response(_built(gives).to_representation(found) if gives else None, status)
 
         replies: dict[Any, Any] = {(200, kind): _FILE_TYPES.get(kind, OpenApiTypes.BINARY) for kind in files} or {
             status: lists(many=True) if lists else gives
@@ -149,6 +150,10 @@ def _checked(shape: Shape, request: Any, *, is_query: bool, is_paged: bool) -> d
         given = {name: value for name, value in request.GET.items() if not (is_paged and name.startswith("page"))}
     else:
         given = request.data
-    serializer = shape(data=given, partial=request.method == "PATCH")
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
+    return dict(_built(shape, partial=request.method == "PATCH").run_validation(given))
+
+
+@cache
+def _built(shape: Shape, *, partial: bool = False) -> Serializer[Any]:
+    """It holds no request's data, so one serves them all. Copying its fields each time took half of a step's CPU."""
+    return shape(partial=partial)

@@ -5,6 +5,8 @@ from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.cache.backends.locmem import LocMemCache
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
 from rest_framework import authentication, exceptions, negotiation, pagination, parsers, throttling
 from rest_framework.request import Request
 
@@ -87,5 +89,16 @@ class OneFormat(negotiation.DefaultContentNegotiation):
         return renderers[0], renderers[0].media_type
 
 
+class KeysFirst(Paginator):  # type: ignore[type-arg]
+    """It picks a page's keys before joining other tables, or a late page would join every row that it skips."""
+
+    def page(self, number: int | str) -> Page[Any]:
+        page = super().page(number)
+        if isinstance(self.object_list, QuerySet) and isinstance(page.object_list, QuerySet):
+            page.object_list = self.object_list.filter(pk__in=page.object_list.values("pk"))
+        return page
+
+
 class Pages(pagination.PageNumberPagination):
+    django_paginator_class = KeysFirst
     page_size, max_page_size, page_size_query_param = 100, 1000, "page_size"

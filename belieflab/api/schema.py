@@ -70,6 +70,10 @@ class ComputedSchema(OpenApiSerializerFieldExtension):
         return auto_schema._map_serializer_field(self.target.shape, direction)
 
 
+class VerbatimSchema(ComputedSchema):
+    target_class = "belieflab.api.shapes.Verbatim"
+
+
 class Endpoints(EndpointEnumerator):
     def should_include_endpoint(self, path: str, callback: Any) -> bool:
         """The library leaves out an address that ends in `.{format}`, taking it for an alias. Figures' do."""

@@ -23,6 +23,7 @@ class Input(serializers.Serializer[Any]):
     """A field that it does not know is refused, since a misspelt one would be dropped in silence."""
 
     one_of: ClassVar[tuple[str, ...]] = ()
+    default_error_messages = {"null": "No data was given."}
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping) and (unknown := [name for name in data if name not in self.fields]):
@@ -71,6 +72,14 @@ class Computed(serializers.Field[Any, Any, Any, Any]):
 
     def to_representation(self, value: Any) -> Any:
         return None if (found := self.compute(value)) is None else self.shape.to_representation(found)
+
+
+class Verbatim(serializers.ReadOnlyField):
+    """Stored JSON that has this `shape` already, and so need not be walked."""
+
+    def __init__(self, shape: Any, **options: Any) -> None:
+        super().__init__(**options)
+        self.shape = shape
 
 
 @extend_schema_field({"type": ["string", "number", "boolean", "null"]})

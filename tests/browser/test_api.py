@@ -4,12 +4,17 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+import requests
 from playwright.sync_api import expect
 
 from tests import servers
+from tests.api.answering import values_for
 from tests.browser.driving import PASSWORD, PHONE, check, make_first_account
 
 pytestmark = pytest.mark.database_independent
@@ -78,3 +83,76 @@ def test_the_reference_tries_an_operation_and_asks_no_other_host(new_page, site,
     expect(page.locator(".live-responses-table")).to_contain_text('"role": "owner"')
     assert [url for url in asked if not url.startswith((site.url, "data:"))] == []
     check(page, "api-reference")
+
+
+@pytest.fixture
+def other_origin(tmp_path):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://localhost:{server.server_port}"
+        server.shutdown()
+
+
+def launch(site, token, **changes):
+    """A function that calls the API under the new study's address."""
+
+    def call(method, path, body=None):
+        reply = requests.request(method, address + path, json=body, headers={"Authorization": f"Bearer {token}"})
+        reply.raise_for_status()
+        return reply
+
+    address = f"{site.url}/api/v1/studies"
+    address += f"/{call('POST', '', {'start': 'credit-rating'}).json()['id']}/"
+    call("PUT", "protocol", {"protocol": call("GET", "protocol").json()["protocol"] | changes})
+    call("POST", "launch")
+    return call
+
+
+def test_a_front_end_on_another_origin_takes_every_step_and_reads_no_page(new_page, site, signed_in, other_origin):
+    page = new_page(storage_state=signed_in)
+    study = launch(site, make_token(page, site), waves=[{"size": 66, "hand_in": True}])
+    key = study("POST", "automated-subjects").json()["key"]
+    page.goto(other_origin)
+    page.add_script_tag(content=re.findall(r"```js\n(.*?)```", MANUAL, re.DOTALL)[0])
+    attach = """([server, key]) => {
+        const body = new FormData();
+        body.set("step", 1);
+        body.set("values", JSON.stringify({ rules: "If", justification: "As" }));
+        body.set("file", new Blob(["My rules"]), "rules.txt");
+        const headers = { Authorization: `Bearer ${key}` };
+        return fetch(`${server}/api/v1/step`, { method: "POST", headers, body }).then((reply) => reply.json());
+    }"""
+
+    def send(*answer):
+        return page.evaluate("(given) => step(...given).catch((error) => error.message)", [site.url, key, *answer])
+
+    step = send()
+    assert "The fields are" in send({"stop": 0})
+    while step["kind"] != "finished":
+        is_hand_in = step["most_file_bytes"]
+        step = (
+            page.evaluate(attach, [site.url, key])
+            if is_hand_in
+            else send({"step": step["step"], "values": values_for(step)})
+        )
+
+    assert study("GET", "cohorts/automated/subjects/1").json()["stage"] == "finished"
+    assert study("GET", f"hand-ins/{study('GET', 'hand-ins').json()['results'][0]['id']}/file").text == "My rules"
+    read = "([url, credentials]) => fetch(url, { credentials }).then((reply) => reply.status, () => 'blocked')"
+    tries = [("api/v1/studies", "omit"), ("api/v1/studies", "include"), ("sign-in/", "omit")]
+    assert [page.evaluate(read, [f"{site.url}/{path}", mode]) for path, mode in tries] == [401, "blocked", "blocked"]
+
+
+def test_a_saved_questionnaire_and_its_rulers_print_as_their_pages_do(new_page, site, signed_in, tmp_path):
+    page = new_page(storage_state=signed_in)
+    study = launch(site, make_token(page, site))
+    paper = f"{site.url}/studies/{study('GET', '').json()['id']}/paper/"
+    page.emulate_media(media="print")
+
+    def boxes(address):
+        page.goto(address)
+        return page.locator("main *").evaluate_all("(all) => all.map((each) => each.getBoundingClientRect().toJSON())")
+
+    for name, path in {"questionnaires/sb-cf.html": "questionnaire/sb-cf/", "rulers.html": "rulers/"}.items():
+        (saved := tmp_path / Path(name).name).write_bytes(study("GET", name).content)
+        assert boxes(saved.as_uri()) == boxes(paper + path) != []

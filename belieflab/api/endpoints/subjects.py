@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from belieflab.api.base import Endpoint, operation
 from belieflab.api.endpoints.studies import STUDY
-from belieflab.api.shapes import Computed, Input, Output, Stored, texts, whole
+from belieflab.api.shapes import Computed, Input, Output, Stored, Verbatim, texts, whole
 from elicitation import enrolment, hand_ins
 from elicitation.models import Answer, Subject
 from elicitation.simulated import MOST_SIMULATED, request_simulation
@@ -20,9 +20,11 @@ class ScoreSerializer(Stored):
     broken_rule = serializers.CharField(
         source="ground", help_text=f"{', '.join([*Score.Rule.values, NO_RELIABILITY])}, or empty."
     )
-    measures = serializers.DictField(child=serializers.FloatField(allow_null=True), help_text="Their row of Table 1.")
-    rankings = serializers.DictField(
-        child=serializers.ListField(child=serializers.FloatField(allow_null=True)),
+    measures = Verbatim(
+        serializers.DictField(child=serializers.FloatField(allow_null=True)), help_text="Their row of Table 1."
+    )
+    rankings = Verbatim(
+        serializers.DictField(child=serializers.ListField(child=serializers.FloatField(allow_null=True))),
         help_text="The ranks of the profiles: gold, human, and each language's.",
     )
     contradictory = texts(help_text="The languages in which certainties were opposed.")
