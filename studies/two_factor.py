@@ -30,6 +30,11 @@ def unconfirmed_app(user: User) -> TOTPDevice:
     return TOTPDevice.objects.get_or_create(user=user, confirmed=False, defaults={"name": "app"})[0]
 
 
+def forget_unconfirmed_app(user: User) -> None:
+    """Whoever had the old password may have read its key."""
+    TOTPDevice.objects.filter(user=user, confirmed=False).delete()
+
+
 def key_of(app: TOTPDevice) -> str:
     return b32encode(app.bin_key).decode()
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from beliefcore.errors import InputError
 from belieflab.api.models import Token
+from studies.two_factor import forget_unconfirmed_app
 
 PREFIX, MOST_TOKENS = "belieflab_", 20
 
@@ -47,6 +48,7 @@ class RevokeWithPassword:
 
     def password_changed(self, password: str, user: User) -> None:
         tokens_of(user).delete()
+        forget_unconfirmed_app(user)
 
 
 def _digest(secret: str) -> str:

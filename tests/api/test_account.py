@@ -92,6 +92,15 @@ def test_recovery_codes_are_replaced_and_two_factor_is_turned_off(api, owner):
     assert not two_factor.is_on(owner)
 
 
+def test_a_key_read_with_an_old_password_is_never_offered_again(api, owner):
+    seen = api("POST", "account/two-factor/app", PROOF)["key"]
+    assert api("POST", "account/two-factor/app", PROOF)["key"] == seen
+
+    api("PUT", "account/password", PROOF | {"new_password": NEW_PASSWORD})
+
+    assert Caller.of(owner)("POST", "account/two-factor/app", {"current_password": NEW_PASSWORD})["key"] != seen
+
+
 @pytest.mark.parametrize("on_the_page", [0, 5])
 def test_wrong_passwords_count_towards_the_one_lock_and_are_not_stored(api, client, on_the_page):
     for _ in range(on_the_page):

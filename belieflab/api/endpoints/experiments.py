@@ -49,7 +49,7 @@ class NewExperiment(Input):
     settings = Settings(default=dict, help_text="What is left out takes its default.")
     network = OnNetwork(required=False, help_text="To run on, in place of generated problems.")
     knowledge_base = whole(required=False, help_text="For questioning.")
-    study = whole(required=False, help_text="For power.")
+    study = whole(required=False, help_text="For power. Its languages and alpha come from the settings.")
 
 
 def _settings_of(run: Run) -> dict[str, Any]:

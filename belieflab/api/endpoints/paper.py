@@ -1,5 +1,6 @@
 """Answers from paper, and hand-ins."""
 
+from functools import partial
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
@@ -8,13 +9,16 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework import serializers
 
+from beliefcore.files.workbook_writing import CONTENT_TYPE
 from belieflab.api.base import Endpoint, download, operation
 from belieflab.api.endpoints.studies import STUDY
-from belieflab.api.shapes import Computed, Input, Output, Stored, Upload
+from belieflab.api.shapes import Computed, Input, Output, Stored, Upload, whole
 from elicitation import hand_ins
 from elicitation.models import Answer, AnswerUpload
 from elicitation.paper import uploads
+from elicitation.paper.questionnaire import MOST_TEMPLATE_SUBJECTS, USUAL_TEMPLATE_SUBJECTS
 from elicitation.views.hand_ins import hand_in_file
+from elicitation.views.paper import template
 from studies.models import Role, Study
 from studies.selectors import design_of
 
@@ -38,6 +42,10 @@ class HandIn(Output):
 
 class Correction(Input):
     text = serializers.CharField(allow_blank=True, help_text="Empty to take it back.")
+
+
+class SheetSize(Input):
+    subjects = whole(1, MOST_TEMPLATE_SUBJECTS, default=USUAL_TEMPLATE_SUBJECTS)
 
 
 def _hand_ins(study: Study) -> QuerySet[Answer]:
@@ -78,6 +86,20 @@ class HandInCorrection(Endpoint):
 
 _HAND_IN = f"{STUDY}/hand-ins/<int:answer_id>"
 urlpatterns = [
+    path(
+        f"{STUDY}/answers-template.xlsx",
+        download("Download a sheet for answers", Role.VIEWER, template, CONTENT_TYPE, takes=SheetSize),
+    ),
+    path(
+        f"{STUDY}/answers-template.csv",
+        download(
+            "Download a sheet for answers as CSV",
+            Role.VIEWER,
+            partial(template, as_csv=True),
+            "text/csv",
+            takes=SheetSize,
+        ),
+    ),
     path(f"{STUDY}/answer-uploads", AnswerUploads.as_view()),
     path(f"{STUDY}/answer-uploads/<int:upload_id>", OneAnswerUpload.as_view()),
     path(f"{STUDY}/hand-ins", HandIns.as_view()),

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +11,10 @@ from django.http import HttpResponse
 from django.urls import path
 from rest_framework import serializers
 
-from beliefcore.files.workbook_writing import CONTENT_TYPE
 from belieflab.api.base import Endpoint, download, operation
 from belieflab.api.endpoints.studies import STUDY
-from belieflab.api.shapes import Finite, Input, Output, texts, whole
-from elicitation.paper.questionnaire import MOST_TEMPLATE_SUBJECTS, USUAL_TEMPLATE_SUBJECTS, Questionnaire
+from belieflab.api.shapes import Finite, Output, texts
+from elicitation.paper.questionnaire import Questionnaire
 from elicitation.path import block_orders
 from elicitation.views import paper
 from studies.models import Role
@@ -34,10 +32,6 @@ class Ruler(Output):
 class Printable(Output):
     orders = texts(help_text="Of the blocks. There is a questionnaire for each; hand them out evenly.")
     rulers = Ruler(many=True)
-
-
-class SheetSize(Input):
-    subjects = whole(1, MOST_TEMPLATE_SUBJECTS, default=USUAL_TEMPLATE_SUBJECTS)
 
 
 class Printables(Endpoint):
@@ -68,19 +62,5 @@ urlpatterns = [
     ),
     path(
         f"{STUDY}/rulers.html", download("Download rulers to print", Role.VIEWER, _to_keep(paper.rulers), "text/html")
-    ),
-    path(
-        f"{STUDY}/answers-template.xlsx",
-        download("Download a sheet for answers", Role.VIEWER, paper.template, CONTENT_TYPE, takes=SheetSize),
-    ),
-    path(
-        f"{STUDY}/answers-template.csv",
-        download(
-            "Download a sheet for answers as CSV",
-            Role.VIEWER,
-            partial(paper.template, as_csv=True),
-            "text/csv",
-            takes=SheetSize,
-        ),
     ),
 ]
