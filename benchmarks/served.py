@@ -54,5 +54,5 @@ def served(*, sqlite: bool = False) -> Iterator[Site]:
         site = Site(started.url, started.join_url, started.server.process.pid, requests.Session())
         setup = started.researchers_url.removeprefix(site.url)
         site.get(setup)
-        site.post(setup, {"username": "researcher", "password1": PASSWORD, "password2": _PASSWORD})
+        site.post(setup, {"username": "researcher", "password1": PASSWORD, "password2": PASSWORD})
         yield site
