@@ -19,7 +19,7 @@ import requests
 from beliefcore.networks import to_json
 from beliefcore.networks.generating import layered_network
 from benchmarks.questions import QUESTIONS, TURNS, milliseconds
-from benchmarks.served import _PASSWORD, Site, served
+from benchmarks.served import PASSWORD, Site, served
 from tests import servers
 from tests.api.answering import values_for
 
@@ -53,7 +53,7 @@ def main() -> None:
     with served(sqlite=options.sqlite) as site:
         made = site.session.post(
             f"{site.url}/account/tokens/",
-            {"name": "API", "current_password": _PASSWORD, "csrfmiddlewaretoken": site.session.cookies["csrftoken"]},
+            {"name": "API", "current_password": PASSWORD, "csrfmiddlewaretoken": site.session.cookies["csrftoken"]},
         )
         api = Program(site.url, re.findall(r"belieflab_[0-9a-f]{64}", made.text)[0])
         rest(api)
