@@ -69,7 +69,12 @@ def _check_size(data: bytes, name: str, limits: Limits) -> None:
             raise InputError(f"{name}: this is not an .xlsx workbook. Save the table as .xlsx or CSV.")
         limits.check_unpacked_size(sum(part.file_size for part in archive.infolist()), name)
         strings = SharedStrings()
-        parts = [part for part in archive.infolist() if part.filename.lower().endswith(".xml")]
+        # A sheet's part may have any name, but its cells are always within this tag.
+        parts = [
+            part
+            for part in archive.infolist()
+            if part.filename.lower().endswith(".xml") or b"sheetData" in archive.read(part)
+        ]
         for part in sorted(parts, key=lambda part: not holds_shared_strings(part.filename)):
             has_strings = holds_shared_strings(part.filename) or bool(strings.lengths)
             with archive.open(part) as xml:

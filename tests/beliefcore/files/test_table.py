@@ -2,6 +2,7 @@ import gzip
 import io
 import unicodedata
 import zipfile
+from zipfile import ZipFile
 
 import pytest
 import xlsxwriter
@@ -197,6 +198,15 @@ def test_a_far_away_value_is_refused_but_far_away_formatting_is_not():
     with pytest.raises(InputError, match="reaches row 30,000 and column 1,000"):
         read_table(with_far_cell("x"), "t.xlsx")
     assert read_table(with_far_cell(None), "t.xlsx").names == ["a", "b"]
+
+
+def test_a_sheet_is_measured_whatever_its_part_is_called():
+    with ZipFile(io.BytesIO(with_far_cell("x"))) as usual, ZipFile(odd := io.BytesIO(), "w") as renamed:
+        for name in usual.namelist():
+            content = usual.read(name).replace(b"sheet1.xml", b"sheet1.dat")
+            renamed.writestr(name.replace("sheet1.xml", "sheet1.dat"), content)
+    with pytest.raises(InputError, match="reaches row 30,000"):
+        read_table(odd.getvalue(), "t.xlsx")
 
 
 @pytest.mark.parametrize(
