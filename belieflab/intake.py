@@ -16,11 +16,12 @@ from django.db import connections
 from django.http.response import HttpResponseBase
 
 from belieflab.middleware import MOST_REQUEST_BYTES
+from belieflab.right_of_way import RightOfWay
 
 # A thread that only waits on a client is cheap. One that runs Django holds a database connection.
 MOST_OPEN_REQUESTS, THREADS_PER_POOL = 512, 4
 # Subjects have a pool of their own, so that they never queue behind researchers' slow pages.
-_SUBJECTS_PATHS = ("/s/", "/join/", "/return/", "/static/")
+_SUBJECTS_PATHS = ("/s/", "/join/", "/return/", "/static/", "/api/v1/step")
 _CHUNK, _MOST_IN_MEMORY = 2**16, 2**18
 
 
@@ -28,6 +29,7 @@ class Intake:
     def __init__(self, application: WSGIHandler) -> None:
         self._application = application
         self._subjects, self._others = ThreadPoolExecutor(THREADS_PER_POOL), ThreadPoolExecutor(THREADS_PER_POOL)
+        self._right_of_way = RightOfWay()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         stated = environ.get("CONTENT_LENGTH") or "0"
@@ -38,16 +40,26 @@ class Intake:
                     start_response("503 Service Unavailable", [("Content-Type", "text/plain"), ("Retry-After", "2")])
                     return [b"The request was not received whole, and nothing was saved. Send it again."]
                 environ["wsgi.input"] = body
-            pool = self._subjects if environ["PATH_INFO"].startswith(_SUBJECTS_PATHS) else self._others
-            return pool.submit(self._handle, environ, start_response).result()
+            if not environ["PATH_INFO"].startswith(_SUBJECTS_PATHS):
+                return self._others.submit(self._handle, environ, start_response).result()
+            with self._right_of_way.held():
+                return self._subjects.submit(self._handle, environ, start_response).result()
 
     def _handle(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         environ.pop("wsgi.file_wrapper", None)  # So that Django always returns a response of its own.
         response = self._application(environ, start_response)
         if response.streaming:
-            return _streamed(response)
+            return self._streamed(response)
         with closing(response):
             return list(response)
+
+    def _streamed(self, response: HttpResponseBase) -> Iterator[bytes]:
+        """Runs in the waiting thread, so that a slow download holds up nobody."""
+        try:
+            yield from self._right_of_way.giving_way(response)
+        finally:
+            response.close()
+            connections.close_all()
 
 
 def _received(source: InputStream, length: int, body: IO[bytes]) -> bool:
@@ -59,12 +71,3 @@ def _received(source: InputStream, length: int, body: IO[bytes]) -> bool:
     except OSError:
         return False
     return is_whole
-
-
-def _streamed(response: HttpResponseBase) -> Iterator[bytes]:
-    """Runs in the waiting thread, so that a slow download holds up nobody."""
-    try:
-        yield from response
-    finally:
-        response.close()
-        connections.close_all()

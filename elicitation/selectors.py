@@ -33,10 +33,10 @@ def finished_subjects(cohort: Cohort) -> QuerySet[Subject]:
     return cohort.subjects.filter(stage=FINISHED)
 
 
-def in_batches(subjects: QuerySet[Subject]) -> Iterator[list[Subject]]:
+def in_batches(subjects: QuerySet[Subject], size: int = BATCH) -> Iterator[list[Subject]]:
     """One cohort's subjects in order, with no cursor left open: on SQLite that would block every writer."""
     after = 0
-    while batch := list(subjects.filter(number__gt=after).order_by("number")[:BATCH]):
+    while batch := list(subjects.filter(number__gt=after).order_by("number")[:size]):
         yield batch
         after = batch[-1].number
 

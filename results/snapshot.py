@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from itertools import chain, groupby, islice
+from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
@@ -14,8 +14,8 @@ from results.models import Exclusion, Score
 from studies.design import Design
 from studies.selectors import design_of
 
-# Rows are fetched with Python's lock held, and a download shares that lock with people who are answering.
-_SUBJECTS_PER_FETCH = 50
+# A download gives way to people who are answering only between its fetches, so those are short.
+_BATCH = 50
 
 
 class Saved(NamedTuple):
@@ -55,7 +55,7 @@ class Snapshot:
 
     def batches(self, *, with_scores: bool = False) -> Iterator[list[Subject]]:
         subjects = self.cohort.subjects.defer("plan")
-        for batch in in_batches(subjects.select_related("score") if with_scores else subjects):
+        for batch in in_batches(subjects.select_related("score") if with_scores else subjects, _BATCH):
             present = [subject for subject in batch if subject.pk in self.places]
             for subject in present:
                 subject.step, subject.stage, subject.block_order = self.places[subject.pk]
@@ -67,11 +67,10 @@ class Snapshot:
             yield from ((subject, score) for subject in batch if (score := score_of(subject)))
 
     def answers(self) -> Iterator[tuple[Subject, list[Saved]]]:
-        subjects = chain.from_iterable(self.batches())
-        while few := list(islice(subjects, _SUBJECTS_PER_FETCH)):
-            stored = Answer.objects.filter(subject__in=few).order_by("subject", "step").values_list(*Saved._fields)
+        for batch in self.batches():
+            stored = Answer.objects.filter(subject__in=batch).order_by("subject", "step").values_list(*Saved._fields)
             answers_of = {key: list(rows) for key, rows in groupby(map(Saved._make, stored), attrgetter("subject_id"))}
-            for subject in few:
+            for subject in batch:
                 answers = answers_of.get(subject.pk, [])
                 yield subject, [each for each in answers if subject.has_finished or each.step < subject.step]
 

@@ -4,13 +4,14 @@ import csv
 import io
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 
-ROWS_PER_CHUNK = 1000
+# About a millisecond of work, after which a server can turn to someone else.
+ROWS_PER_CHUNK = 100
 
 # Such text is written behind an apostrophe, which the table reader takes off again.
 # Text that already has apostrophes there gets one more, or it would come back one short.
@@ -22,9 +23,11 @@ _FLOATS, _BOOLS = (float, np.floating), (bool, np.bool_)
 
 def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
     """The header, then the rows a batch at a time, so that a long table is never held whole."""
-    yield _lines([header])
+    # Most cells repeat one that is near. By type, since 1, 1.0 and True are equal and are not written alike.
+    cell = lru_cache(maxsize=1024, typed=True)(_cell)
+    yield _lines([header], cell)
     remaining = iter(rows)
-    while chunk := _lines(islice(remaining, ROWS_PER_CHUNK)):
+    while chunk := _lines(islice(remaining, ROWS_PER_CHUNK), cell):
         yield chunk
 
 
@@ -36,9 +39,8 @@ def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     sys.stdout.flush()
 
 
-def _lines(rows: Iterable[Sequence[object]]) -> str:
-    # Most cells repeat one that is near. By type, since 1, 1.0 and True are equal and are not written alike.
-    buffer, cell = io.StringIO(), lru_cache(maxsize=None, typed=True)(_cell)
+def _lines(rows: Iterable[Sequence[object]], cell: Callable[[object], str]) -> str:
+    buffer = io.StringIO()
     csv.writer(buffer, lineterminator="\n").writerows(map(cell, row) for row in rows)
     return buffer.getvalue()
 

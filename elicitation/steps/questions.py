@@ -1,6 +1,7 @@
 """A block of an elicitation: its explanation with a practice item, then its questions."""
 
 from dataclasses import astuple
+from functools import lru_cache
 
 from beliefcore.languages.base import Question
 from elicitation.steps.base import Step
@@ -12,6 +13,7 @@ def question_key(question: Question) -> str:
     return ":".join("" if part is None else str(part) for part in astuple(question))
 
 
+@lru_cache(maxsize=4096)
 def question_from(key: str) -> Question:
     task, attribute, level, outcome = key.split(":")
     return Question(task, int(attribute), int(level) if level else None, int(outcome) if outcome else None)

@@ -139,15 +139,14 @@ def _queue(export: Export) -> None:
 
 
 def _store(export: Export) -> tuple[int, int]:
-    format, read = FORMATS[export.format], 0
+    format, read, shown = FORMATS[export.format], 0, 0
 
     def on_read(count: int) -> None:
-        nonlocal read
+        nonlocal read, shown
         read += count
         # The analyses and figures count as one more pass.
-        Export.objects.filter(pk=export.pk).update(
-            percent=100 * read // ((format.passes + 1) * len(snapshot.places) or 1)
-        )
+        if (percent := 100 * read // ((format.passes + 1) * len(snapshot.places) or 1)) > shown:
+            Export.objects.filter(pk=export.pk).update(percent=(shown := percent))
 
     snapshot = Snapshot.take(export.cohort, on_read)
     score_new_subjects(export.cohort)
