@@ -73,6 +73,7 @@ def _run_jobs(lanes: tuple[str, ...]) -> None:
     django.setup()
     app = import_module("belieflab.celery").app
     app.loader.import_default_modules()
+    gc.freeze()  # Or a full collection could fall within a turn, while subjects wait for SQLite's lock.
     dispatch_forever = import_module("jobs.dispatcher").dispatch_forever
     for lane in lanes[1:]:
         threading.Thread(target=dispatch_forever, args=(app, lane), daemon=True).start()

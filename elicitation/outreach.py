@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -10,13 +9,14 @@ from beliefcore.errors import InputError
 from elicitation import path
 from elicitation.models import Subject
 from jobs.queue import enqueue
+from jobs.turns import turn
 from studies import mail
 from studies.design import Design
 from studies.models import Contact, Mail, Study
 from studies.selectors import design_of
 
 INVITATION, REMINDER = "invitation", "reminder"
-_BATCH = 500
+_BATCH = 250
 
 
 def _addressable() -> QuerySet[Contact]:
@@ -58,7 +58,7 @@ def schedule_for_roster(study: Study, purpose: str) -> None:
             invitations = Mail.objects.filter(contact__in=batch.values(), purpose=INVITATION)
             due &= set(invitations.values_list("contact__token", flat=True))
             due |= {token for token, subject in started.items() if _can_carry_on(design, subject)}
-        with transaction.atomic():
+        with turn():
             mail.schedule(study, sorted(batch[token] for token in due), purpose)
 
 

@@ -17,8 +17,6 @@ from elicitation.steps.questions import question_from
 from elicitation.steps.scale import mark_of
 from studies.design import Design
 
-BATCH = 500
-
 
 @dataclass(frozen=True)
 class FunnelStage:
@@ -33,7 +31,7 @@ def finished_subjects(cohort: Cohort) -> QuerySet[Subject]:
     return cohort.subjects.filter(stage=FINISHED)
 
 
-def in_batches(subjects: QuerySet[Subject], size: int = BATCH) -> Iterator[list[Subject]]:
+def in_batches(subjects: QuerySet[Subject], size: int) -> Iterator[list[Subject]]:
     """One cohort's subjects in order, with no cursor left open: on SQLite that would block every writer."""
     after = 0
     while batch := list(subjects.filter(number__gt=after).order_by("number")[:size]):

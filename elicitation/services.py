@@ -79,17 +79,19 @@ def _save(subject: Subject, step: Step, fields: Fields) -> None:
     design, data, now = step.design, step.read(fields), timezone.now()
     browser_time = whole_number(fields.get("milliseconds"), 0, _LONGEST_TIME_MS)
     server_time = (now - subject.last_saved_at) // timedelta(milliseconds=1) if subject.step else None
+    answer = step_queries.AnswerRow(
+        subject.pk,
+        subject.step,
+        step.key,
+        data,
+        wording_version=whole_number(fields.get("version"), 1, design.version) or design.version,
+        saved_at=now,
+        milliseconds=server_time if browser_time is None else browser_time,
+        timed_by_browser=browser_time is not None,
+    )
     with transaction.atomic(savepoint=False):
         # The unique step number makes this insert the gate: of two racing requests, one passes.
-        step_queries.insert_answer(
-            subject,
-            step.key,
-            data,
-            version=whole_number(fields.get("version"), 1, design.version) or design.version,
-            milliseconds=server_time if browser_time is None else browser_time,
-            by_browser=browser_time is not None,
-            at=now,
-        )
+        step_queries.insert_answers([answer])
         if "file" in data:
             HandInFile.objects.create(answer=subject.answers.get(step=subject.step), content=content_of(fields["file"]))
         if step.key == RANKING:

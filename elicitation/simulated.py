@@ -9,12 +9,14 @@ from beliefcore.errors import InputError
 from beliefcore.languages.base import SCALE_END
 from beliefcore.simulation import CARELESSNESS, SimulatedAnswers, simulate
 from elicitation import path, services
-from elicitation.models import FINISHED, Answer, Cohort, Subject
+from elicitation.models import FINISHED, Cohort, Subject
 from elicitation.selectors import is_question
+from elicitation.step_queries import AnswerRow, insert_answers
 from elicitation.steps import RANKING
 from elicitation.steps.questions import question_from
 from jobs.models import Job
 from jobs.queue import enqueue
+from jobs.turns import turn
 from studies.design import Design
 from studies.models import Study
 from studies.selectors import case_base_of, design_of
@@ -22,8 +24,7 @@ from studies.selectors import case_base_of, design_of
 MOST_SIMULATED = 10_000
 AVERAGE_NOISE = 0.12
 NOISE_RANGE = tuple(round(AVERAGE_NOISE * factor, 3) for factor in CARELESSNESS)
-# Small transactions, so that a person who is answering never waits long for SQLite's one write lock.
-_BATCH = 50
+_BATCH = 25
 _TASK = "elicitation.fill_cohort"
 
 
@@ -49,7 +50,7 @@ def fill(cohort: Cohort, up_to: int) -> None:
     while cohort.last_number < up_to:
         noise = AVERAGE_NOISE * rng.uniform(*CARELESSNESS, size=_BATCH)
         answers = simulate(case_base, design.profiles, design.elicitations.values(), noise=noise, rng=rng)
-        with transaction.atomic():
+        with turn():
             cohort = services.locked_cohort(study, cohort.kind)
             _store(design, cohort, answers, min(_BATCH, up_to - cohort.last_number))
             services.queue_scoring(cohort)
@@ -63,8 +64,8 @@ def _store(design: Design, cohort: Cohort, simulated: SimulatedAnswers, count: i
         services.assign_block_order(design, cohort, subjects[-1])
     cohort.save()
     Subject.objects.bulk_create(subjects)
-    Answer.objects.bulk_create(
-        Answer(subject=subject, step=step, key=key, data=_data(design, simulated, row, key, flipped), wording_version=1)
+    insert_answers(
+        AnswerRow(subject.pk, step, key, _data(design, simulated, row, key, flipped), 1, subject.last_saved_at)
         for row, subject in enumerate(subjects)
         for step, (key, flipped) in enumerate(path.whole_path(design, subject))
         if key == RANKING or is_question(design, key)

@@ -1,8 +1,10 @@
 """The three statements that every step runs. Building them with the ORM each time took a third of a step's CPU."""
 
 import json
+from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from django.db import connection
 
@@ -16,12 +18,26 @@ _FIND = """
     JOIN studies_study study ON study.id = cohort.study_id
     WHERE subject.token = %s
 """
-_INSERT = """
-    INSERT INTO elicitation_answer
-        (subject_id, step, key, data, wording_version, milliseconds, timed_by_browser, saved_at)
-    VALUES (%s, %s, %s, %s, %s, %s, %s, %s)
-"""
 _MOVE_ON = "UPDATE elicitation_subject SET step = %s, stage = %s, last_saved_at = %s WHERE id = %s"
+
+
+class AnswerRow(NamedTuple):
+    """An answer's columns. A model object takes longer to make than its row takes to store."""
+
+    subject_id: int
+    step: int
+    key: str
+    data: dict[str, Any]
+    wording_version: int
+    saved_at: datetime
+    milliseconds: int | None = None
+    timed_by_browser: bool = False
+
+
+_INSERT = f"INSERT INTO elicitation_answer ({', '.join(AnswerRow._fields)}) VALUES "
+_PLACES = f"({', '.join(['%s'] * len(AnswerRow._fields))})"
+# Older SQLite takes 999 values in a statement.
+_ROWS_PER_INSERT = 999 // len(AnswerRow._fields)
 
 
 def subject_with_study(token: str) -> Subject | None:
@@ -42,17 +58,13 @@ def subject_with_study(token: str) -> Subject | None:
     return None
 
 
-def insert_answer(
-    subject: Subject,
-    key: str,
-    data: dict[str, Any],
-    *,
-    version: int,
-    milliseconds: int | None,
-    by_browser: bool,
-    at: datetime,
-) -> None:
-    _execute(_INSERT, subject.pk, subject.step, key, json.dumps(data), version, milliseconds, by_browser, _stored(at))
+def insert_answers(answers: Iterable[AnswerRow]) -> None:
+    rows = (
+        (subject_id, step, key, json.dumps(data), version, _stored(at), *timing)
+        for subject_id, step, key, data, version, at, *timing in answers
+    )
+    while few := list(islice(rows, _ROWS_PER_INSERT)):
+        _execute(_INSERT + ", ".join([_PLACES] * len(few)), *chain.from_iterable(few))
 
 
 def save_progress(subject: Subject) -> None:

@@ -10,13 +10,15 @@ from beliefcore.cases import CaseBase
 from beliefcore.comparisons import Comparison, compare
 from beliefcore.scoring import Answers, Scores, measure_names
 from elicitation.models import Cohort
-from elicitation.selectors import BATCH, answers_of, background_answers
+from elicitation.selectors import answers_of, background_answers
 from results.findings import Finding, findings_from
 from results.scoring import score_by_design
 from results.snapshot import Snapshot
 from studies.analysis_plan import AnalysisPlan
 from studies.design import Design
 from studies.selectors import case_base_of
+
+_BATCH = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +79,7 @@ class Sample:
     @cached_property
     def background(self) -> dict[int, dict[str, str]]:
         ids = [member.pk for member in self.panel]
-        batches = (background_answers(self.design, ids[start : start + BATCH]) for start in range(0, len(ids), BATCH))
+        batches = (background_answers(self.design, ids[start : start + _BATCH]) for start in range(0, len(ids), _BATCH))
         return {pk: answers for batch in batches for pk, answers in batch.items()}
 
     @cached_property
@@ -123,6 +125,8 @@ def sample_of(snapshot: Snapshot) -> Sample:
 
 def gathered_answers(design: Design, subject_ids: list[int]) -> Answers:
     """`answers_of` for any number of subjects."""
-    parts = [answers_of(design, subject_ids[start : start + BATCH]) for start in range(0, len(subject_ids) or 1, BATCH)]
+    parts = [
+        answers_of(design, subject_ids[start : start + _BATCH]) for start in range(0, len(subject_ids) or 1, _BATCH)
+    ]
     beliefs = {task: np.concatenate([part.beliefs[task] for part in parts]) for task in design.elicitations}
     return Answers(design.profiles, np.concatenate([part.ranks for part in parts]), beliefs)

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Sequence
 from statistics import median
 
 import numpy as np
-from django.db import transaction
 
 from beliefcore.analysis.coherence import incoherence
 from beliefcore.cases import CaseBase
@@ -15,20 +14,22 @@ from beliefcore.scoring import RELIABILITY, Answers, Scores, is_reliable, score
 from elicitation.models import Answer, Cohort, Subject
 from elicitation.selectors import answers_of, attention_results, finished_subjects, in_batches, is_question
 from elicitation.services import locked_cohort
+from jobs.turns import turn
 from results.models import Exclusion, Score
 from studies.analysis_plan import AnalysisPlan
 from studies.design import Design
 from studies.selectors import case_base_of, design_of
 
 GOLD, HUMAN = "gold", "human"
+_BATCH = 100
 
 
 def score_new_subjects(cohort: Cohort) -> None:
     design, case_base = design_of(cohort.study), case_base_of(cohort.study)
-    for subjects in in_batches(finished_subjects(cohort).filter(score=None).only("number", "cohort")):
+    for subjects in in_batches(finished_subjects(cohort).filter(score=None).only("number", "cohort"), _BATCH):
         ids = [subject.pk for subject in subjects]
         rows = list(_rows(cohort, design, case_base, ids))
-        with transaction.atomic():
+        with turn():
             # Erasing and excluding take this lock too, so neither can fall between these reads and the write.
             locked_cohort(cohort.study, cohort.kind)
             remaining = set(Subject.objects.filter(pk__in=ids).values_list("pk", flat=True))

@@ -2,33 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, NamedTuple, Self
+from typing import Self
 
 from elicitation.models import FINISHED, Answer, Cohort, Subject
 from elicitation.selectors import in_batches
+from elicitation.step_queries import AnswerRow
 from results.models import Exclusion, Score
 from studies.design import Design
 from studies.selectors import design_of
 
 # A download gives way to people who are answering only between its fetches, so those are short.
 _BATCH = 50
-
-
-class Saved(NamedTuple):
-    """An answer's columns. A model object takes longer to make than its row takes to write."""
-
-    subject_id: int
-    step: int
-    key: str
-    data: dict[str, Any]
-    wording_version: int
-    milliseconds: int | None
-    timed_by_browser: bool
-    saved_at: datetime
 
 
 @dataclass(frozen=True)
@@ -66,10 +53,14 @@ class Snapshot:
         for batch in self.batches(with_scores=True):
             yield from ((subject, score) for subject in batch if (score := score_of(subject)))
 
-    def answers(self) -> Iterator[tuple[Subject, list[Saved]]]:
+    def answers(self) -> Iterator[tuple[Subject, list[AnswerRow]]]:
         for batch in self.batches():
-            stored = Answer.objects.filter(subject__in=batch).order_by("subject", "step").values_list(*Saved._fields)
-            answers_of = {key: list(rows) for key, rows in groupby(map(Saved._make, stored), attrgetter("subject_id"))}
+            stored = (
+                Answer.objects.filter(subject__in=batch).order_by("subject", "step").values_list(*AnswerRow._fields)
+            )
+            answers_of = {
+                key: list(rows) for key, rows in groupby(map(AnswerRow._make, stored), attrgetter("subject_id"))
+            }
             for subject in batch:
                 answers = answers_of.get(subject.pk, [])
                 yield subject, [each for each in answers if subject.has_finished or each.step < subject.step]

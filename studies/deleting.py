@@ -2,10 +2,11 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-_BATCH = 100
+from jobs.turns import turn
 
 
-def delete_in_batches(rows: QuerySet[Any]) -> None:
+def delete_in_batches(rows: QuerySet[Any], size: int = 50) -> None:
     """For rows with much hanging from them. In one transaction, they would keep SQLite's write lock from subjects."""
-    while batch := list(rows.values_list("pk", flat=True)[:_BATCH]):
-        rows.filter(pk__in=batch).delete()
+    while batch := list(rows.values_list("pk", flat=True)[:size]):
+        with turn():
+            rows.filter(pk__in=batch).delete()

@@ -14,12 +14,12 @@ from beliefcore.files.column import Column
 from beliefcore.files.problems import Problems
 from beliefcore.files.spelling import fold_name, listed
 from beliefcore.files.table import Table, read_table
+from jobs.turns import turn
 from studies.models import Contact, RosterUpload
 from studies.roster import ROSTER_LIMITS
 
 Person = tuple[str, str, str]
-# Small transactions, so that a subject who is answering never waits long for SQLite's one write lock.
-_BATCH = 500
+_BATCH = 250
 _LONGEST = 254
 _HEADINGS = {
     "name": "(full |student |participant )?name",
@@ -46,7 +46,8 @@ def load(upload: RosterUpload) -> None:
             Contact(study=study, token=token, name=name, email=email, outside_id=outside_id)
             for token, (name, email, outside_id) in zip(batch, people[start : start + _BATCH], strict=True)
         ]
-        Contact.objects.bulk_create(contacts, ignore_conflicts=True)
+        with turn():
+            Contact.objects.bulk_create(contacts, ignore_conflicts=True)
         added += Contact.objects.filter(token__in=batch).count()
     skipped = f" {len(people) - added:,} had an address or id that was already there." if added < len(people) else ""
     _finish(upload, " ".join([f"Added {added:,} to the roster.{skipped}", *notes]), failed=False)

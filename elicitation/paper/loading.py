@@ -10,12 +10,13 @@ from beliefcore.files.problems import BadRowsError
 from beliefcore.files.spelling import counted
 from beliefcore.files.table import read_table
 from elicitation import path
-from elicitation.models import FINISHED, STAGING, Answer, AnswerUpload, Cohort, Subject
+from elicitation.models import FINISHED, STAGING, AnswerUpload, Cohort, Subject
 from elicitation.paper.reading import Steps, read_subjects
 from elicitation.services import locked_cohort, queue_scoring
+from elicitation.step_queries import AnswerRow, insert_answers
+from jobs.turns import turn
 from studies.selectors import design_of
 
-# Small transactions, so that a person who is answering never waits long for SQLite's one write lock.
 _BATCH = 25
 
 
@@ -56,14 +57,14 @@ def _refusal(error: InputError) -> dict[str, object]:
     }
 
 
-@transaction.atomic
+@turn()
 def _stage(staging: Cohort, batch: list[tuple[int, tuple[str, Steps]]]) -> None:
     end, version = path.step_count(design_of(staging.study)), staging.study.version
     subjects = Subject.objects.bulk_create(
         Subject(cohort=staging, number=number, label=label, step=end, stage=FINISHED) for number, (label, _) in batch
     )
-    Answer.objects.bulk_create(
-        Answer(subject=subject, step=step, key=key, data=data, wording_version=version)
+    insert_answers(
+        AnswerRow(subject.pk, step, key, data, version, subject.last_saved_at)
         for subject, (_, (_, steps)) in zip(subjects, batch, strict=True)
         for step, (key, data) in enumerate(steps)
     )

@@ -13,10 +13,12 @@ from django.db.models import Max
 from beliefcore.errors import InputError
 from beliefcore.files.limits import DEFAULT_LIMITS
 from elicitation import path
-from elicitation.models import Answer, Cohort, Subject
+from elicitation.models import Cohort, Subject
 from elicitation.services import queue_scoring
+from elicitation.step_queries import AnswerRow, insert_answers
 from elicitation.steps.base import typed_text
 from jobs.queue import enqueue
+from jobs.turns import turn
 from results.archives.documents import ANSWER_FIELDS, SUBJECT_FIELDS, SubjectRecord
 from results.archives.reading import Archive
 from results.models import ArchiveLoad, Exclusion, discard_file
@@ -25,8 +27,7 @@ from studies.design import Design
 from studies.models import Study
 
 MOST_AT_ONCE = 3
-# Small transactions, so that a person who is answering never waits long for SQLite's one write lock.
-_BATCH = 50
+_BATCH = 25
 
 
 def request_load(owner: User, upload: UploadedFile) -> ArchiveLoad:
@@ -91,7 +92,7 @@ def _fill(pending: ArchiveLoad, cohort: Cohort, archive: Archive) -> None:
     stored = cohort.subjects.aggregate(last=Max("number"))["last"] or 0
     remaining = (subject for subject in archive.subjects() if subject.number > stored)
     while batch := list(islice(remaining, _BATCH)):
-        with transaction.atomic():
+        with turn():
             if not ArchiveLoad.objects.filter(pk=pending.pk).update(
                 percent=100 * batch[-1].number // archive.cohort.last_number
             ):
@@ -109,9 +110,9 @@ def _store(design: Design, cohort: Cohort, records: Sequence[SubjectRecord]) -> 
         for record in records
     )
     pairs = list(zip(subjects, records, strict=True))
-    Answer.objects.bulk_create(
-        Answer(
-            subject=subject,
+    insert_answers(
+        AnswerRow(
+            subject.pk,
             data=answer.data.model_dump(exclude_unset=True),
             **{name: getattr(answer, name) for name in ANSWER_FIELDS},
         )

@@ -10,12 +10,13 @@ from beliefcore.files.workbook_writing import Sheet
 from beliefcore.scoring import measure_names
 from elicitation.models import Cohort
 from elicitation.selectors import background_answers, beliefs_in, is_question
+from elicitation.step_queries import AnswerRow
 from elicitation.steps import RANKING
 from elicitation.steps.questions import question_from
 from results.content import Table
 from results.scoring import GOLD, HUMAN
 from results.sections.attrition import BY_NAME
-from results.snapshot import Saved, Snapshot, score_of
+from results.snapshot import Snapshot, score_of
 from studies.design import Design
 from studies.selectors import case_base_of
 
@@ -147,7 +148,7 @@ def _level_names(schema: Schema, profile: Sequence[int]) -> list[str]:
     return [attribute.levels[level] for attribute, level in zip(schema.attributes, profile, strict=True)]
 
 
-def _statements(design: Design, answer: Saved) -> Iterator[Row]:
+def _statements(design: Design, answer: AnswerRow) -> Iterator[Row]:
     """An answer as rows of task, attributes, outcome and value."""
     schema = design.schema
     if answer.key == RANKING:
