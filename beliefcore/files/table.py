@@ -1,8 +1,11 @@
 """The one way in for tables: CSV, TSV and .xlsx, as people really save them."""
 
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import takewhile
 from os import PathLike
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -90,13 +93,23 @@ def read_table(data: bytes, name: str, *, limits: Limits = DEFAULT_LIMITS, sheet
 def open_table(path: str | PathLike[str], *, limits: Limits = DEFAULT_LIMITS, sheet: str | None = None) -> Table:
     """Read a file on disk, or a pipe."""
     try:
-        limits.check_size(Path(path).stat().st_size, str(path))
+        limits.check_size(size := Path(path).stat().st_size, str(path))
         with Path(path).open("rb") as file:
+            if size > DEFAULT_LIMITS.bytes:
+                limits.check_shape(_count_lines(file), 1, str(path))
             # A pipe has no size to check. Asking for so many bytes sets that much memory aside.
             data = file.read(-1 if Path(path).is_file() else limits.bytes + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
     return read_table(data, str(path), limits=limits, sheet=sheet)
+
+
+def _count_lines(file: BinaryIO) -> int:
+    """A block at a time, so that too long a file is refused before it is held. Workbooks and UTF-16 count as none."""
+    blocks = iter(partial(file.read, 2**20), b"")
+    count = sum(block.count(b"\n") for block in takewhile(lambda block: b"\0" not in block, blocks))
+    file.seek(0)
+    return count
 
 
 def _below_header(grid: Grid) -> Table:

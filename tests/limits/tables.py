@@ -76,6 +76,13 @@ def scoring(make):
     return lambda: ["score", CREDIT, saved(make()), "--outcome", "loan=repaid"]
 
 
+def long_answers():
+    """More bytes than the cap, in rows as R writes them."""
+    with (path := saved(b"")).open("wb") as file:
+        file.writelines([b'"subject-000001","forward","private","long","high","repaid",0.125\n' * 100_000] * 101)
+    return ["score", CREDIT, path, "--outcome", "loan=repaid"]
+
+
 def each_ranks_another(count):
     cases = saved(b"a,b,end\n" + b"".join(b"l%d,x,%d\n" % (n, n % 2) for n in range(count)), "cases.csv")
     answers = saved(b"subject,task,a,b,value\n" + b"".join(b"s%d,rank,l%d,x,1\n" % (n, n) for n in range(count)))
@@ -140,6 +147,7 @@ CASES = {
     "answers rows": Case(
         command, scoring(lambda: b"1,2\n" * 12 * MB), "limit of 10,000,000 rows", ANSWERS_ROW, f"{RESULT}.rows"
     ),
+    "answers rows in a large file": Case(command, long_answers, "limit of 10,000,000 rows"),
     "answers columns": Case(command, scoring(lambda: b"a," * MB), "limit of 2,000 columns"),
     "answers cells": Case(
         command, scoring(partial(wide, 9_000_000)), "limit of 200,000,000 cells", ANSWERS_ROW, f"{RESULT}.cells"
