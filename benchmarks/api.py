@@ -20,7 +20,6 @@ from beliefcore.networks import to_json
 from beliefcore.networks.generating import layered_network
 from benchmarks.questions import QUESTIONS, TURNS, milliseconds
 from benchmarks.served import PASSWORD, Site, served
-from tests import servers
 from tests.api.answering import values_for
 
 REPEATS, SUBJECTS_WHO_ANSWER = 9, 10
@@ -56,10 +55,10 @@ def main() -> None:
             {"name": "API", "current_password": PASSWORD, "csrfmiddlewaretoken": site.session.cookies["csrftoken"]},
         )
         api = Program(site.url, re.findall(r"belieflab_[0-9a-f]{64}", made.text)[0])
-        rest(api)
+        site.wait_for_jobs()
         first, _ = timed(partial(api.send, "GET", "openapi.json"))
         print(f"The schema: {first:.0f} ms when a process first makes it, then {api.time('openapi.json'):.1f} ms")
-        compare([f"{count:,} subjects" for count in options.subjects], [reads(api, n) for n in options.subjects])
+        compare([f"{count:,} subjects" for count in options.subjects], [reads(api, site, n) for n in options.subjects])
         compare(["1,000 nodes", "10,000 nodes"], [consultations(api, site, count) for count in QUESTIONS[-2:]])
         compare(["pages", "API"], steps(api, site))
 
@@ -84,18 +83,12 @@ def launched(api: Program) -> str:
     return study
 
 
-def rest(api: Program) -> None:
-    """The demo has jobs of its own."""
-    jobs = [f"studies/{study['id']}/jobs" for study in api("GET", "studies")["results"]]
-    servers.wait_for(lambda: not any(api("GET", each)["count"] for each in jobs), seconds=900, pause=0.5)
-
-
-def reads(api: Program, count: int) -> dict[str, float]:
+def reads(api: Program, site: Site, count: int) -> dict[str, float]:
     study = launched(api)
     cohort = f"{study}/cohorts/simulated"
     api("POST", f"{study}/simulated-subjects", {"count": count})
     api("POST", f"{study}/roster/uploads", {"count": count})
-    rest(api)
+    site.wait_for_jobs()
     assert api("GET", cohort)["scored"] == api("GET", f"{study}/roster")["count"] == count
     addresses = {"one subject": f"{cohort}/subjects/1", "findings": cohort, "analyses": f"{cohort}/analyses"}
     for name, address in {"subjects with scores": f"{cohort}/subjects", "roster": f"{study}/roster"}.items():

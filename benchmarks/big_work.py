@@ -5,6 +5,7 @@ import io
 import random
 
 from benchmarks.served import Site
+from tests import servers
 
 
 def case_table(rows: int) -> bytes:
@@ -54,6 +55,11 @@ def download_answers(site: Site, study: str) -> None:
 
 def export_archive(site: Site, study: str) -> None:
     site.wait_until(site.post(f"{study}results/people/download/", {"format": "archive"}), "download/archive/")
+
+
+def load_archive(site: Site, archive: bytes) -> None:
+    page = site.post("/studies/archives/", {}, archive)
+    servers.wait_for(lambda: "/results/" in site.get(page).url, seconds=600, pause=site.pause)
 
 
 def run_experiment(site: Site, trials: int) -> None:

@@ -12,6 +12,7 @@ from elicitation.steps import RANKING
 from elicitation.steps.base import Fields, Step, whole_number
 from elicitation.steps.hand_in import content_of
 from jobs.queue import enqueue
+from jobs.turns import note_a_subject
 from studies.design import Design
 from studies.models import Study
 from studies.selectors import design_of
@@ -89,6 +90,7 @@ def _save(subject: Subject, step: Step, fields: Fields) -> None:
         milliseconds=server_time if browser_time is None else browser_time,
         timed_by_browser=browser_time is not None,
     )
+    note_a_subject()
     with transaction.atomic(savepoint=False):
         # The unique step number makes this insert the gate: of two racing requests, one passes.
         step_queries.insert_answers([answer])

@@ -16,7 +16,7 @@ from elicitation.steps import RANKING
 from elicitation.steps.questions import question_from
 from jobs.models import Job
 from jobs.queue import enqueue
-from jobs.turns import turn
+from jobs.turns import turn, turn_size
 from studies.design import Design
 from studies.models import Study
 from studies.selectors import case_base_of, design_of
@@ -24,7 +24,7 @@ from studies.selectors import case_base_of, design_of
 MOST_SIMULATED = 10_000
 AVERAGE_NOISE = 0.12
 NOISE_RANGE = tuple(round(AVERAGE_NOISE * factor, 3) for factor in CARELESSNESS)
-_BATCH = 25
+_BATCH = 10
 _TASK = "elicitation.fill_cohort"
 
 
@@ -48,11 +48,11 @@ def fill(cohort: Cohort, up_to: int) -> None:
     design, case_base = design_of(study), case_base_of(study)
     rng = np.random.default_rng()
     while cohort.last_number < up_to:
-        noise = AVERAGE_NOISE * rng.uniform(*CARELESSNESS, size=_BATCH)
+        noise = AVERAGE_NOISE * rng.uniform(*CARELESSNESS, size=turn_size(_BATCH))
         answers = simulate(case_base, design.profiles, design.elicitations.values(), noise=noise, rng=rng)
         with turn():
             cohort = services.locked_cohort(study, cohort.kind)
-            _store(design, cohort, answers, min(_BATCH, up_to - cohort.last_number))
+            _store(design, cohort, answers, min(len(noise), up_to - cohort.last_number))
             services.queue_scoring(cohort)
 
 

@@ -2,33 +2,55 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from pathlib import Path
 
+from django.conf import settings
 from django.db import connection, transaction
 
-_REST_PER_SECOND_OF_WORK = 2
+# In seconds of rest for each second of writing. On PostgreSQL, writing fills log files, and every commit waits
+# while the next one is made. SQLite's writers do not queue for its one lock: they try ever more seldom, unseen.
+_REST_BESIDE_SUBJECTS, _LEAST_REST_ON_SQLITE = 7, 0.5
+_SUBJECTS_STAY_SECONDS, _LARGER_WHEN_ALONE = 10, 10
 _rests_until = ContextVar("rests_until", default=0.0)
 
 
 @contextmanager
 def turn() -> Iterator[None]:
-    """A transaction that is one of many, and should last about 10 ms. If others may be writing, the next one waits."""
+    """A transaction that is one of many. It first waits out the last one's rest."""
     time.sleep(max(0, _rests_until.get() - time.monotonic()))
     with transaction.atomic():
         started = time.monotonic()
         yield
-        is_contended = _others_may_be_writing()
-    if is_contended:
-        ended = time.monotonic()
-        _rests_until.set(ended + _REST_PER_SECOND_OF_WORK * (ended - started))
+    ended = time.monotonic()
+    least = _LEAST_REST_ON_SQLITE if connection.vendor == "sqlite" else 0
+    _rests_until.set(ended + (_REST_BESIDE_SUBJECTS if _are_subjects_about() else least) * (ended - started))
 
 
-def _others_may_be_writing() -> bool:
-    # SQLite's writers do not queue for its one lock. They try again ever more seldom, unseen, and must find it free.
-    if connection.vendor == "sqlite":
-        return True
-    # Has a later transaction ended? All share one log, and every commit waits while its next file is made.
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_snapshot_xmax(pg_current_snapshot()) > pg_current_xact_id()")
-        return bool(cursor.fetchone()[0])
+def turn_size(beside_subjects: int) -> int:
+    """How many things the next turn should take, given how many are about 5 ms of writing."""
+    return beside_subjects if _are_subjects_about() else beside_subjects * _LARGER_WHEN_ALONE
+
+
+def note_a_subject() -> None:
+    """It is only a hint, so a full disk must not stop the subject."""
+    if _seconds_since_a_subject() > 1:
+        with suppress(OSError):
+            _sign().touch()
+
+
+def _are_subjects_about() -> bool:
+    return _seconds_since_a_subject() < _SUBJECTS_STAY_SECONDS
+
+
+def _seconds_since_a_subject() -> float:
+    try:
+        return abs(time.time() - _sign().stat().st_mtime)
+    except OSError:
+        return float("inf")
+
+
+def _sign() -> Path:
+    """Every server and worker has the data folder, and a row would cost a subject a commit."""
+    return Path(settings.DATA_FOLDER, "last-step")

@@ -14,19 +14,21 @@ from beliefcore.scoring import RELIABILITY, Answers, Scores, is_reliable, score
 from elicitation.models import Answer, Cohort, Subject
 from elicitation.selectors import answers_of, attention_results, finished_subjects, in_batches, is_question
 from elicitation.services import locked_cohort
-from jobs.turns import turn
+from jobs.turns import turn, turn_size
 from results.models import Exclusion, Score
 from studies.analysis_plan import AnalysisPlan
 from studies.design import Design
 from studies.selectors import case_base_of, design_of
 
 GOLD, HUMAN = "gold", "human"
-_BATCH = 100
+_BATCH = 50
 
 
 def score_new_subjects(cohort: Cohort) -> None:
     design, case_base = design_of(cohort.study), case_base_of(cohort.study)
-    for subjects in in_batches(finished_subjects(cohort).filter(score=None).only("number", "cohort"), _BATCH):
+    for subjects in in_batches(
+        finished_subjects(cohort).filter(score=None).only("number", "cohort"), turn_size(_BATCH)
+    ):
         ids = [subject.pk for subject in subjects]
         rows = list(_rows(cohort, design, case_base, ids))
         with turn():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from email.utils import parseaddr
+from itertools import islice
 
 import numpy as np
 from django.core.exceptions import ValidationError
@@ -14,12 +15,12 @@ from beliefcore.files.column import Column
 from beliefcore.files.problems import Problems
 from beliefcore.files.spelling import fold_name, listed
 from beliefcore.files.table import Table, read_table
-from jobs.turns import turn
+from jobs.turns import turn, turn_size
 from studies.models import Contact, RosterUpload
 from studies.roster import ROSTER_LIMITS
 
 Person = tuple[str, str, str]
-_BATCH = 250
+_BATCH = 100
 _LONGEST = 254
 _HEADINGS = {
     "name": "(full |student |participant )?name",
@@ -38,17 +39,16 @@ def load(upload: RosterUpload) -> None:
         return
     study = upload.study
     # The same upload always makes the same links, so a job that runs twice adds nobody twice.
-    tokens = [study.token_for(f"roster:{upload.pk}:{row}") for row in range(len(people))]
+    tokens = (study.token_for(f"roster:{upload.pk}:{row}") for row in range(len(people)))
+    remaining = (
+        Contact(study_id=study.pk, token=token, name=name, email=email, outside_id=outside_id)
+        for token, (name, email, outside_id) in zip(tokens, people, strict=True)
+    )
     added = 0
-    for start in range(0, len(people), _BATCH):
-        batch = tokens[start : start + _BATCH]
-        contacts = [
-            Contact(study=study, token=token, name=name, email=email, outside_id=outside_id)
-            for token, (name, email, outside_id) in zip(batch, people[start : start + _BATCH], strict=True)
-        ]
+    while contacts := list(islice(remaining, turn_size(_BATCH))):
         with turn():
             Contact.objects.bulk_create(contacts, ignore_conflicts=True)
-        added += Contact.objects.filter(token__in=batch).count()
+        added += Contact.objects.filter(token__in=[each.token for each in contacts]).count()
     skipped = f" {len(people) - added:,} had an address or id that was already there." if added < len(people) else ""
     _finish(upload, " ".join([f"Added {added:,} to the roster.{skipped}", *notes]), failed=False)
 

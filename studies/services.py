@@ -105,7 +105,7 @@ def delete_study(study: Study) -> None:
         raise InputError("Close the study before you delete it.")
     for cohort in study.cohorts.all():
         delete_in_batches(cohort.subjects.all())
-    delete_in_batches(study.contacts.all(), 500)
+    delete_in_batches(study.contacts.all(), 200)
     with transaction.atomic():
         case_building.discard_source(study)
         study.delete()

@@ -14,10 +14,10 @@ from elicitation.models import FINISHED, STAGING, AnswerUpload, Cohort, Subject
 from elicitation.paper.reading import Steps, read_subjects
 from elicitation.services import locked_cohort, queue_scoring
 from elicitation.step_queries import AnswerRow, insert_answers
-from jobs.turns import turn
+from jobs.turns import turn, turn_size
 from studies.selectors import design_of
 
-_BATCH = 25
+_BATCH = 15
 
 
 def load(upload: AnswerUpload) -> None:
@@ -34,7 +34,7 @@ def load(upload: AnswerUpload) -> None:
     Cohort.with_staging.filter(study=study, kind=STAGING).delete()
     staging = Cohort.with_staging.create(study=study, kind=STAGING)
     numbered = enumerate(subjects.items(), 1)
-    while batch := list(islice(numbered, _BATCH)):
+    while batch := list(islice(numbered, turn_size(_BATCH))):
         _stage(staging, batch)
     with transaction.atomic():
         people = locked_cohort(study, Cohort.Kind.PEOPLE)

@@ -18,7 +18,7 @@ from elicitation.services import queue_scoring
 from elicitation.step_queries import AnswerRow, insert_answers
 from elicitation.steps.base import typed_text
 from jobs.queue import enqueue
-from jobs.turns import turn
+from jobs.turns import turn, turn_size
 from results.archives.documents import ANSWER_FIELDS, SUBJECT_FIELDS, SubjectRecord
 from results.archives.reading import Archive
 from results.models import ArchiveLoad, Exclusion, discard_file
@@ -27,7 +27,7 @@ from studies.design import Design
 from studies.models import Study
 
 MOST_AT_ONCE = 3
-_BATCH = 25
+_BATCH = 10
 
 
 def request_load(owner: User, upload: UploadedFile) -> ArchiveLoad:
@@ -91,7 +91,7 @@ def _fill(pending: ArchiveLoad, cohort: Cohort, archive: Archive) -> None:
     """A second attempt goes on from where the first one stopped."""
     stored = cohort.subjects.aggregate(last=Max("number"))["last"] or 0
     remaining = (subject for subject in archive.subjects() if subject.number > stored)
-    while batch := list(islice(remaining, _BATCH)):
+    while batch := list(islice(remaining, turn_size(_BATCH))):
         with turn():
             if not ArchiveLoad.objects.filter(pk=pending.pk).update(
                 percent=100 * batch[-1].number // archive.cohort.last_number

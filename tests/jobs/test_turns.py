@@ -1,4 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
+import time
 from contextvars import ContextVar
 
 import pytest
@@ -6,9 +6,10 @@ from django.contrib.auth.models import User
 from django.db import connection
 
 from jobs import turns
-from jobs.turns import turn
+from jobs.turns import note_a_subject, turn, turn_size
+from tests.subjects import Visitor
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = pytest.mark.django_db
 
 
 class Clock:
@@ -17,44 +18,47 @@ class Clock:
     def monotonic(self):
         return self.now
 
+    def time(self):
+        return time.time() + self.now - 100
+
     def sleep(self, seconds):
         self.now += seconds
 
 
 @pytest.fixture
-def clock(monkeypatch):
+def clock(monkeypatch, settings, tmp_path):
+    settings.DATA_FOLDER = tmp_path
     monkeypatch.setattr(turns, "_rests_until", ContextVar("rests_until", default=0.0))
     monkeypatch.setattr(turns, "time", clock := Clock())
     return clock
 
 
-def someone_else_writes():
-    def write():
-        User.objects.create(username="other")
-        connection.close()
-
-    with ThreadPoolExecutor() as pool:
-        pool.submit(write).result()
-
-
-def test_a_turn_leaves_other_writers_twice_its_time_and_work_between_turns_counts(clock):
+def gap_after_a_turn(clock, other_work=0):
     with turn():
-        User.objects.create(username="first")
         clock.sleep(1)
-        if connection.vendor == "postgresql":
-            someone_else_writes()
-    assert clock.now == 101
-    clock.sleep(0.5)
+    ended = clock.now
+    clock.sleep(other_work)
     with turn():
-        assert clock.now == 103
+        return clock.now - ended
 
 
-def test_a_lone_writer_rests_only_on_sqlite(clock):
-    with turn():
-        User.objects.create(username="first")
-        clock.sleep(1)
-    with turn():
-        assert clock.now == {"sqlite": 103, "postgresql": 101}[connection.vendor]
+def test_long_work_rests_once_a_subject_answers_and_work_between_turns_counts(clock, study):
+    Visitor(study.join_url).answer()
+    assert gap_after_a_turn(clock, other_work=3) == 7
+    assert turn_size(3) == 3
+
+
+def test_when_subjects_have_left_it_rests_only_on_sqlite(clock):
+    note_a_subject()
+    clock.sleep(60)
+    assert gap_after_a_turn(clock) == {"sqlite": 0.5, "postgresql": 0}[connection.vendor]
+    assert turn_size(3) == 30
+
+
+def test_a_subject_is_not_stopped_by_a_folder_that_takes_no_sign(clock, settings, study):
+    settings.DATA_FOLDER /= "missing"
+    Visitor(study.join_url).answer()
+    assert study.cohorts.get().subjects.get().step > 0
 
 
 def test_a_turn_that_fails_stores_nothing():

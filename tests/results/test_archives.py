@@ -191,7 +191,7 @@ def test_an_archive_that_was_unzipped_and_zipped_again_on_a_mac_loads(researcher
 def test_a_load_that_is_cut_short_goes_on_without_repeating_anyone(owner, files, monkeypatch):
     pending, store = loading.request_load(owner, SimpleUploadedFile("study.zip", zipped(files))), loading._store
     with monkeypatch.context() as patch:
-        patch.setattr(loading, "_BATCH", 1)
+        patch.setattr(loading, "turn_size", lambda size: 1)
         patch.setattr(loading, "_store", lambda *given: store(*given) if given[-1][0].number == 1 else 1 / 0)
         with pytest.raises(ZeroDivisionError):
             loading.load(pending.pk)
