@@ -33,7 +33,9 @@ def revoke(study: Study, invitation_id: int) -> None:
 
 @transaction.atomic
 def accept(invitation: Invitation, user: User) -> None:
-    """Save `user` if new, and give them the role unless they have a higher one."""
+    """Save `user` if new, and give them the role. One who has that role or a higher one leaves the link unused."""
+    if user.pk and invitation.study.memberships.filter(user=user, role__gte=invitation.role).exists():
+        return
     if not live_invitations().filter(pk=invitation.pk).delete()[0]:
         raise InputError("Someone has just used this invitation. Ask for a new one.")
     if user.pk is None:

@@ -6,19 +6,19 @@ from functools import cache, cached_property, wraps
 from typing import Any, NoReturn
 
 from django.contrib.auth.models import User
+from django.http import Http404
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.utils.cache import add_never_cache_headers
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework.exceptions import Throttled
+from rest_framework.exceptions import NotFound, Throttled
 from rest_framework.generics import GenericAPIView
 from rest_framework.parsers import MultiPartParser
 from rest_framework.renderers import JSONRenderer
 from rest_framework.response import Response
 from rest_framework.serializers import FileField, Serializer
 
-from belieflab.api import policies
+from belieflab.api import absences, policies
 from belieflab.api.errors import reply_to
 from belieflab.api.shapes import Problem
 from elicitation.models import Cohort, Subject
@@ -55,11 +55,15 @@ class Endpoint(GenericAPIView[Any]):
 
     @cached_property
     def cohort(self) -> Cohort:
-        return get_object_or_404(self.study.cohorts, kind=self.kwargs["kind"])
+        if not (cohort := self.study.cohorts.filter(kind=self.kwargs["kind"]).first()):
+            raise NotFound(absences.of_cohort(self.study, self.kwargs["kind"]))
+        return cohort
 
     @cached_property
     def subject(self) -> Subject:
-        return get_object_or_404(self.cohort.subjects, number=self.kwargs["number"])
+        if not (subject := self.cohort.subjects.filter(number=self.kwargs["number"]).first()):
+            raise NotFound(f"This cohort has no subject {self.kwargs['number']}.")
+        return subject
 
     def look_up(self) -> None:
         """Find what the address names, so that nothing is read from someone who may not have it."""
@@ -68,6 +72,9 @@ class Endpoint(GenericAPIView[Any]):
         raise Throttled(wait, f"Request was throttled. The limit is {policies.REQUESTS_A_MINUTE:,} requests a minute.")
 
     def handle_exception(self, exc: Exception) -> Any:
+        # Only someone who is on the study's team is told more than that there is nothing.
+        if isinstance(exc, Http404) and hasattr(self, "membership"):
+            exc = NotFound("The study is open to you, but has no such thing.")
         return reply_to(exc)
 
     def finalize_response(self, request: Any, response: Any, *args: Any, **kwargs: Any) -> Any:
@@ -127,14 +134,23 @@ def download(
     view: Callable[..., HttpResponseBase],
     *media_types: str,
     takes: Shape | None = None,
+    why_absent: Callable[[Endpoint], str] | None = None,
 ) -> Handler:
-    """A file that a page links to. The page's own view serves it, checks who may have it, and records that they did."""
+    """A file that a page links to. The page's own view serves it, checks who may have it, and records that they did.
+
+    That view's 404 has no words, so `why_absent` finds them afterwards.
+    """
 
     class Download(Endpoint):
         @operation(summary, role, takes=takes, files=media_types)
         def get(self, **query: Any) -> HttpResponseBase:
             (_, owner_id), *rest = self.kwargs.items()
-            return view(self.request._request, owner_id, **dict(rest))
+            try:
+                return view(self.request._request, owner_id, **dict(rest))
+            except Http404:
+                if why_absent:
+                    raise NotFound(why_absent(self)) from None
+                raise
 
     return Download.as_view()
 

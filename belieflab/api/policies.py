@@ -22,13 +22,16 @@ class Bearer(authentication.BaseAuthentication, ABC):
     """Never a password or a cookie: the first would go round two-factor sign-in, and the second invite forgery."""
 
     description: str
+    other_kind: str
 
     def authenticate(self, request: Request) -> tuple[Any, Any]:
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             raise exceptions.NotAuthenticated(f"Send the header “Authorization: Bearer …”. {self.description}")
         if not (secret.isascii() and secret.isprintable() and (found := self.find(secret.strip()))):
-            raise exceptions.AuthenticationFailed(f"That is wrong, or was revoked. {self.description}")
+            raise exceptions.AuthenticationFailed(
+                f"That is wrong, or was revoked, or may be {self.other_kind}. {self.description}"
+            )
         return found
 
     @abstractmethod
@@ -38,6 +41,7 @@ class Bearer(authentication.BaseAuthentication, ABC):
 
 class ResearcherToken(Bearer):
     description = "It takes a token from your Account page."
+    other_kind = "a subject’s key, which opens only “step”"
 
     def find(self, secret: str) -> tuple[Any, Any] | None:
         return (owner, owner) if (owner := tokens.owner_of(secret)) else None
@@ -45,6 +49,7 @@ class ResearcherToken(Bearer):
 
 class SubjectKey(Bearer):
     description = "It takes the key of an automated subject."
+    other_kind = "a researcher’s token, which does not open “step”"
 
     def find(self, secret: str) -> tuple[Any, Any] | None:
         """A person's link is no key, so that whatever answers here is marked as automated."""

@@ -1,6 +1,6 @@
 """What the serializers have in common."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar
 
 from drf_spectacular.utils import extend_schema_field
@@ -25,9 +25,18 @@ class Input(serializers.Serializer[Any]):
     one_of: ClassVar[tuple[str, ...]] = ()
     default_error_messages = {"null": "No data was given."}
 
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        for field in fields.values():
+            if isinstance(field, serializers.ChoiceField):
+                field.error_messages["invalid_choice"] = not_a_choice(field.choices)
+        return fields
+
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping) and (unknown := [name for name in data if name not in self.fields]):
-            raise serializers.ValidationError({unknown[0][:80]: f"The fields are {', '.join(self.fields)}."})
+            raise serializers.ValidationError(
+                {unknown[0][:80]: f"There is no such field. The fields are {', '.join(self.fields)}."}
+            )
         return super().to_internal_value(data)
 
     def validate(self, attrs: Data) -> Data:
@@ -93,6 +102,10 @@ class Finite(serializers.ReadOnlyField):
 
     def to_representation(self, value: float) -> float | None:
         return value if abs(value) < float("inf") else None
+
+
+def not_a_choice(choices: Iterable[object]) -> str:
+    return "Send one of these: " + ", ".join(f"“{choice}”" for choice in choices) + "."
 
 
 def whole(least: int = 1, most: int = LARGEST, **options: Any) -> serializers.IntegerField:

@@ -29,6 +29,10 @@ def issue(owner: User, name: str) -> str:
     return secret
 
 
+def id_of(secret: str) -> int:
+    return Token.objects.get(digest=_digest(secret)).pk
+
+
 def owner_of(secret: str) -> User | None:
     token = Token.objects.select_related("owner").filter(digest=_digest(secret), owner__is_active=True).first()
     # By the day, so that reading seldom needs a write.

@@ -43,10 +43,11 @@ def test_the_address_and_the_password_change(api, researcher, client):
 
 
 def test_a_token_is_made_listed_without_its_secret_and_revoked(api):
-    made = Caller(api("POST", "account/tokens", PROOF | {"name": "R"}, 201)["token"])
+    reply = api("POST", "account/tokens", PROOF | {"name": "R"}, 201)
+    made = Caller(reply["token"])
 
     newest, _ = made.listed("account/tokens")
-    assert (newest["name"], newest["ending"]) == ("R", made.secret[-4:])
+    assert (newest["id"], newest["name"], newest["ending"]) == (reply["id"], "R", made.secret[-4:])
     assert set(newest) == {"id", "name", "ending", "created_at", "last_used_on"}
     api("DELETE", f"account/tokens/{newest['id']}")
     made("GET", "account", status=401)

@@ -50,6 +50,7 @@ class TokenSerializer(Stored):
 
 
 class Secret(Output):
+    id = serializers.IntegerField(help_text="To revoke it by.")
     token = serializers.CharField(help_text="It cannot be read again.")
 
 
@@ -110,7 +111,8 @@ class Tokens(AccountEndpoint):
     @operation("Make a token", takes=NewToken, gives=Secret, status=201)
     def post(self, name: str, **proof: str) -> Any:
         self.require(**proof)
-        return {"token": tokens.issue(self.user, name)}
+        secret = tokens.issue(self.user, name)
+        return {"id": tokens.id_of(secret), "token": secret}
 
 
 class OneToken(AccountEndpoint):

@@ -5,15 +5,17 @@ from typing import Any
 from django.core.files.uploadedfile import UploadedFile
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from rest_framework import serializers
+from rest_framework import exceptions, serializers
 
+from belieflab.api.absences import not_among
 from belieflab.api.base import Endpoint, download, operation
 from belieflab.api.endpoints.subjects import COHORT
 from belieflab.api.shapes import Output, Stored, Upload
 from results.archives.loading import request_load
-from results.exports.making import FORMATS, current_exports, request_export
+from results.exports.making import FORMATS, current_exports, formats_for, request_export
 from results.exports.tables import tidy_for
-from results.models import ArchiveLoad, Export
+from results.models import ArchiveLoad, Export, Figure
+from results.selectors import stored_sections
 from results.views import downloads
 from studies.models import Role
 
@@ -47,6 +49,19 @@ class ArchiveLoadSerializer(Stored):
         fields = read_only_fields = ["id", "name", "percent", "error", "is_done", "study"]
 
 
+def _why_no_table(endpoint: Endpoint) -> str:
+    cohort = endpoint.cohort
+    analysed = [table.name for section in stored_sections(cohort) for table in section.tables]
+    drawn = Figure.objects.of(cohort).values_list("name", flat=True)
+    return not_among("table", dict.fromkeys([*tidy_for(cohort), "tests", *analysed, *drawn]))
+
+
+def _why_no_export(endpoint: Endpoint) -> str:
+    if (format := endpoint.kwargs["format"]) not in (formats := formats_for(endpoint.cohort)):
+        return not_among("format", formats)
+    return f"That export has not been made. Post to exports/{format}, then read it until it is no longer pending."
+
+
 class Tables(Endpoint):
     @operation("List the tables of data", Role.VIEWER, lists=TidyTable)
     def get(self) -> Any:
@@ -57,7 +72,9 @@ class Tables(Endpoint):
 class OneExport(Endpoint):
     @operation("See whether an export is ready", Role.VIEWER, gives=ExportSerializer)
     def get(self) -> Export:
-        return get_object_or_404(current_exports(self.cohort), format=self.kwargs["format"])
+        if not (export := current_exports(self.cohort).filter(format=self.kwargs["format"]).first()):
+            raise exceptions.NotFound(_why_no_export(self))
+        return export
 
     @operation("Ask for an export", Role.VIEWER, gives=ExportSerializer, status=202)
     def post(self) -> Export:
@@ -81,9 +98,15 @@ _EXPORT = f"{COHORT}/exports/<slug:format>"
 _MEDIA_TYPES = [each.content_type.partition(";")[0] for each in FORMATS.values()]
 urlpatterns = [
     path(f"{COHORT}/tables", Tables.as_view()),
-    path(f"{COHORT}/tables/<slug:name>.csv", download("Download a table", Role.VIEWER, downloads.table, "text/csv")),
+    path(
+        f"{COHORT}/tables/<slug:name>.csv",
+        download("Download a table", Role.VIEWER, downloads.table, "text/csv", why_absent=_why_no_table),
+    ),
     path(_EXPORT, OneExport.as_view()),
-    path(f"{_EXPORT}/file", download("Download an export", Role.VIEWER, downloads.export_file, *_MEDIA_TYPES)),
+    path(
+        f"{_EXPORT}/file",
+        download("Download an export", Role.VIEWER, downloads.export_file, *_MEDIA_TYPES, why_absent=_why_no_export),
+    ),
     path("archives", Archives.as_view()),
     path("archives/<int:load_id>", OneArchive.as_view()),
 ]

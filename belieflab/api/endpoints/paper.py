@@ -11,6 +11,7 @@ from rest_framework import serializers
 
 from beliefcore.files.workbook_writing import CONTENT_TYPE
 from belieflab.api.base import Endpoint, download, operation
+from belieflab.api.endpoints.printing import why_unprinted
 from belieflab.api.endpoints.studies import STUDY
 from belieflab.api.shapes import Computed, Input, Output, Stored, Upload, whole
 from elicitation import hand_ins
@@ -88,7 +89,14 @@ _HAND_IN = f"{STUDY}/hand-ins/<int:answer_id>"
 urlpatterns = [
     path(
         f"{STUDY}/answers-template.xlsx",
-        download("Download a sheet for answers", Role.VIEWER, template, CONTENT_TYPE, takes=SheetSize),
+        download(
+            "Download a sheet for answers",
+            Role.VIEWER,
+            template,
+            CONTENT_TYPE,
+            takes=SheetSize,
+            why_absent=why_unprinted,
+        ),
     ),
     path(
         f"{STUDY}/answers-template.csv",
@@ -98,6 +106,7 @@ urlpatterns = [
             partial(template, as_csv=True),
             "text/csv",
             takes=SheetSize,
+            why_absent=why_unprinted,
         ),
     ),
     path(f"{STUDY}/answer-uploads", AnswerUploads.as_view()),

@@ -5,9 +5,11 @@ from typing import Any
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 from django.urls import path
+from rest_framework.serializers import ValidationError
 
 from beliefcore.errors import InputError
 from beliefcore.files.workbook_writing import CONTENT_TYPE
+from belieflab.api import step_refusals
 from belieflab.api.base import Endpoint, operation
 from belieflab.api.endpoints.steps import file_of, table_of
 from belieflab.api.endpoints.studies import STUDY
@@ -56,8 +58,11 @@ class PreviewStep(PreviewEndpoint):
     def post(self, step: int, values: dict[str, Any], file: UploadedFile | None = None, **_: int) -> Any:
         """It is checked as a subject's is, and not stored. The reply is the next step."""
         if not (answered := self.preview.step_at(step)):
-            raise InputError(self.preview.design.words["unknown_step"])
-        answered.read(values | (attachment(answered, file) if file else {}))
+            raise ValidationError({"step": f"The steps to answer are 0 to {step_count(self.preview.design) - 1}."})
+        try:
+            answered.read(values | (attachment(answered, file) if file else {}))
+        except InputError as error:
+            raise step_refusals.for_step(error, answered, values) from None
         return _shown(self.preview, step + 1)
 
 

@@ -11,6 +11,7 @@ from django.http import HttpResponse
 from django.urls import path
 from rest_framework import serializers
 
+from belieflab.api import absences
 from belieflab.api.base import Endpoint, download, operation
 from belieflab.api.endpoints.studies import STUDY
 from belieflab.api.shapes import Finite, Output, texts
@@ -54,13 +55,26 @@ def _to_keep(view: Callable[..., Any]) -> Callable[..., HttpResponse]:
     return kept
 
 
+def why_unprinted(endpoint: Endpoint) -> str:
+    return absences.of_print(endpoint.study)
+
+
 urlpatterns = [
     path(f"{STUDY}/questionnaires", Printables.as_view()),
     path(
         f"{STUDY}/questionnaires/<slug:order>.html",
-        download("Download a questionnaire to print", Role.VIEWER, _to_keep(paper.questionnaire), "text/html"),
+        download(
+            "Download a questionnaire to print",
+            Role.VIEWER,
+            _to_keep(paper.questionnaire),
+            "text/html",
+            why_absent=why_unprinted,
+        ),
     ),
     path(
-        f"{STUDY}/rulers.html", download("Download rulers to print", Role.VIEWER, _to_keep(paper.rulers), "text/html")
+        f"{STUDY}/rulers.html",
+        download(
+            "Download rulers to print", Role.VIEWER, _to_keep(paper.rulers), "text/html", why_absent=why_unprinted
+        ),
     ),
 ]

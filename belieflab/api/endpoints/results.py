@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework import serializers
 
+from belieflab.api.absences import not_among
 from belieflab.api.base import Endpoint, download, operation
 from belieflab.api.endpoints.studies import STUDY
 from belieflab.api.endpoints.subjects import COHORT, SUBJECT
@@ -126,6 +127,14 @@ class OneRerun(Endpoint):
         exclusions.remove_rerun(get_object_or_404(self.cohort.reruns, pk=self.kwargs["rerun_id"]))
 
 
+def _why_no_figure(endpoint: Endpoint) -> str:
+    if endpoint.kwargs["format"] not in CONTENT_TYPES:
+        return not_among("format", CONTENT_TYPES)
+    if "number" in endpoint.kwargs:
+        return f"{endpoint.subject.name} has no scored rankings."
+    return not_among("figure", Figure.objects.of(endpoint.cohort).values_list("name", flat=True))
+
+
 IMAGES = CONTENT_TYPES.values()
 urlpatterns = [
     path(f"{STUDY}/cohorts", Cohorts.as_view()),
@@ -134,11 +143,13 @@ urlpatterns = [
     path(f"{COHORT}/figures", Figures.as_view()),
     path(
         f"{COHORT}/figures/<slug:name>.<slug:format>",
-        download("Download a figure", Role.VIEWER, figures.figure, *IMAGES),
+        download("Download a figure", Role.VIEWER, figures.figure, *IMAGES, why_absent=_why_no_figure),
     ),
     path(
         f"{SUBJECT}/rankings.<slug:format>",
-        download("Download a subject’s figure", Role.VIEWER, subjects.subject_figure, *IMAGES),
+        download(
+            "Download a subject’s figure", Role.VIEWER, subjects.subject_figure, *IMAGES, why_absent=_why_no_figure
+        ),
     ),
     path(f"{COHORT}/reruns", Reruns.as_view()),
     path(f"{COHORT}/reruns/<int:rerun_id>", OneRerun.as_view()),

@@ -4,11 +4,13 @@ from functools import cached_property
 from typing import Any, cast
 
 from django.core.files.uploadedfile import UploadedFile
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.urls import path
-from rest_framework import serializers
+from rest_framework import exceptions, serializers
 
+from beliefcore.errors import InputError
 from beliefcore.files.workbook_writing import CONTENT_TYPE
+from belieflab.api import step_refusals
 from belieflab.api.base import Endpoint, operation
 from belieflab.api.policies import SubjectKey
 from belieflab.api.shapes import Input
@@ -22,6 +24,8 @@ from elicitation.views.workbench import records_file
 from elicitation.visits import Visit
 from elicitation.workbench import FILE_FORMS, Workbench
 from results.feedback import feedback_for
+
+_NOT_OFFERED = "The study does not offer its records in that form. A training step’s record_forms lists those it does."
 
 
 class Withdrawal(Input):
@@ -53,13 +57,13 @@ def _next_step(visit: Visit) -> dict[str, Any]:
 
 def table_of(workbench: Workbench) -> dict[str, Any]:
     if not workbench.offers("json"):
-        raise Http404
+        raise exceptions.NotFound(_NOT_OFFERED)
     return dict(zip(("header", "rows"), workbench.sheet(), strict=True))
 
 
 def file_of(workbench: Workbench, ending: str) -> HttpResponse:
     if ending not in FILE_FORMS or not workbench.offers(ending):
-        raise Http404
+        raise exceptions.NotFound(_NOT_OFFERED)
     return records_file(workbench, ending)
 
 
@@ -88,9 +92,13 @@ class NextStep(SubjectEndpoint):
 
         Sending the same answer again is harmless. A different one gets 409, and the first stands.
         """
-        if file:
-            values |= attachment(steps.step_at(self.visit.design, self.visit.subject, about["step"]), file)
-        services.submit(self.visit.subject, values | about)
+        subject = self.visit.subject
+        try:
+            if file:
+                values |= attachment(steps.step_at(self.visit.design, subject, about["step"]), file)
+            services.submit(subject, values | about)
+        except InputError as error:
+            raise step_refusals.for_subject(error, self.visit.design, subject, about["step"], values) from None
         return _next_step(self.visit)
 
 

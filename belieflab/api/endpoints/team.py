@@ -76,7 +76,7 @@ class OneInvitation(Endpoint):
 class Acceptance(Endpoint):
     @operation("Accept an invitation", takes=InvitationLink, gives=StudySerializer)
     def post(self, url: str) -> Membership:
-        """It works once, and never lowers a role that you have."""
+        """It works once. If you have that role already, or a higher one, nothing changes and it stays usable."""
         if not (invitation := team.live_invitations().filter(token=url.rstrip("/").rpartition("/")[2]).first()):
             raise InputError("That invitation is wrong, or was used or revoked, or has expired. Ask for a new one.")
         team.accept(invitation, self.user)
