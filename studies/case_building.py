@@ -48,6 +48,7 @@ def upload_table(study: Study, upload: UploadedFile) -> None:
             locked_draft(study)
             discard_source(study)
             request_cases(study, Inspect(), file=stored, file_name=str(upload.name)[:200])
+            audit.record(study, audit.Action.UPLOADED, "A table of cases: received")
     except Exception:
         default_storage.delete(stored)
         raise

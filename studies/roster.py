@@ -28,5 +28,6 @@ def _request(study: Study, **what: object) -> None:
     # A refusal quotes people's addresses, and is of no more use.
     study.roster_uploads.filter(failed=True).delete()
     upload = RosterUpload.objects.create(study=study, **what)
-    audit.record(study, audit.Action.UPLOADED, "A roster" if upload.file_name else f"{upload.unnamed:,} unnamed places")
+    detail = f"Roster upload {upload.pk}: received" if upload.file_name else f"{upload.unnamed:,} unnamed places"
+    audit.record(study, audit.Action.UPLOADED, detail)
     enqueue("studies.load_roster", topic=study.topic, upload_id=upload.pk)

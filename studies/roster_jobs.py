@@ -8,18 +8,20 @@ from itertools import islice
 import numpy as np
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.db import transaction
 
 from beliefcore.arrays import Flags
 from beliefcore.errors import InputError
 from beliefcore.files.column import Column
 from beliefcore.files.problems import Problems
-from beliefcore.files.spelling import fold_name, listed
+from beliefcore.files.spelling import counted, fold_name, listed
 from beliefcore.files.table import Table, read_table
 from jobs.turns import turn, turn_size
+from studies import audit
 from studies.models import Contact, RosterUpload
 from studies.roster import ROSTER_LIMITS
+from studies.roster_names import Person, correct_names
 
-Person = tuple[str, str, str]
 _BATCH = 100
 _LONGEST = 254
 _HEADINGS = {
@@ -35,7 +37,7 @@ def load(upload: RosterUpload) -> None:
     try:
         people, notes = _read(upload) if upload.file_name else ([("", "", "")] * upload.unnamed, [])
     except InputError as error:
-        _finish(upload, f"Nobody was added. {error}", failed=True)
+        _finish(upload, f"Nobody was added. {error}", "refused, and nobody was added", failed=True)
         return
     study = upload.study
     # The same upload always makes the same links, so a job that runs twice adds nobody twice.
@@ -49,12 +51,22 @@ def load(upload: RosterUpload) -> None:
         with turn():
             Contact.objects.bulk_create(contacts, ignore_conflicts=True)
         added += Contact.objects.filter(token__in=[each.token for each in contacts]).count()
-    skipped = f" {len(people) - added:,} had an address or id that was already there." if added < len(people) else ""
-    _finish(upload, " ".join([f"Added {added:,} to the roster.{skipped}", *notes]), failed=False)
+    outcome, corrected = f"Added {added:,} to the roster.", 0
+    if added < len(people):
+        outcome += f" {len(people) - added:,} had an address or id that was already there."
+        if corrected := correct_names(study, people):
+            outcome += f" Corrected {counted(corrected, 'name')}."
+    # The page shows what follows the first line as a warning.
+    message = f"{outcome}\n{' '.join(notes)}".strip()
+    _finish(upload, message, f"accepted, {added:,} added, {counted(corrected, 'name')} corrected", failed=False)
 
 
-def _finish(upload: RosterUpload, message: str, *, failed: bool) -> None:
-    RosterUpload.objects.filter(pk=upload.pk).update(content=b"", message=message, failed=failed)
+@transaction.atomic
+def _finish(upload: RosterUpload, message: str, for_audit: str, *, failed: bool) -> None:
+    """The message may quote the file, so the audit trail gets words of its own."""
+    waiting = RosterUpload.objects.filter(pk=upload.pk, message="")
+    if waiting.update(content=b"", message=message, failed=failed) and upload.file_name:
+        audit.record(upload.study, audit.Action.UPLOADED, f"Roster upload {upload.pk}: {for_audit}")
 
 
 def _read(upload: RosterUpload) -> tuple[list[Person], list[str]]:

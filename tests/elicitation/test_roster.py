@@ -13,7 +13,7 @@ from jobs.models import Job
 from studies import roster_jobs, services
 from studies.models import Contact, Mail, RosterUpload
 from tests.servers import free_port
-from tests.studies.designing import send, upload
+from tests.studies.designing import send, start, upload
 from tests.subjects import Visitor, best_companies_first, run_jobs, soup, text_of
 
 
@@ -80,6 +80,45 @@ def test_a_bad_row_adds_nobody_and_a_second_upload_adds_nobody_twice(researcher,
     assert "Added 1 to the roster. 1 had an address or id that was already there" in add(
         researcher, study, addresses("A", "b")
     )
+
+
+def test_a_garbled_name_is_warned_of_and_a_later_upload_corrects_it(researcher, study):
+    content = "name,email,id\nPaweł Dąb,a@example.org,\nŁucja,,7\nSame,c@example.org,8\nTwice,a@example.org,\n"
+    add(researcher, study, content.encode("cp1250"))
+    page = soup(researcher.get(f"/studies/{study.pk}/roster/"))
+    assert "not Unicode" in page.select_one("#upload-state .warning").text
+    assert "not Unicode" not in page.select_one("#upload-state .success").text
+    link = link_of("a")
+    assert "Corrected 2 names." in add(researcher, study, content)
+    assert "Corrected" not in add(researcher, study, content)
+    assert list(Contact.objects.order_by("pk").values_list("name", flat=True)) == ["Paweł Dąb", "Łucja", "Same"]
+    assert link_of("a") == link
+
+
+@pytest.mark.parametrize("row", [",a@example.org,1", "Other,b@example.org,1", "Other,a@example.org,2"])
+def test_an_empty_name_or_another_persons_row_renames_nobody(researcher, study, row):
+    add(researcher, study, "name,email,id\nKept,a@example.org,1\n")
+    assert "1 had an address or id" in add(researcher, study, f"name,email,id\n{row}\n")
+    assert Contact.objects.get().name == "Kept"
+
+
+def test_the_audit_trail_tells_a_refused_roster_from_an_accepted_one_and_names_nobody(researcher, study):
+    add(researcher, study, addresses("a") + "two.example.org")
+    add(researcher, study, addresses("a"))
+    roster_jobs.load(RosterUpload.objects.get())
+    entries = study.audit_entries.filter(action="uploaded").order_by("pk")
+    assert [entry.detail.split(": ")[1] for entry in entries] == [
+        "received",
+        "refused, and nobody was added",
+        "received",
+        "accepted, 1 added, 0 names corrected",
+    ]
+
+
+def test_a_table_of_cases_for_a_new_study_is_in_the_audit_trail(researcher, owner):
+    study = start(researcher, "table", upload("a,b,c\n1,2,3\n"))
+    entries = study.audit_entries.filter(action="uploaded").values_list("actor", "detail")
+    assert list(entries) == [(owner.username, "A table of cases: received")]
 
 
 def test_a_request_for_ten_thousand_links_only_queues_a_job_that_can_run_twice(researcher, study):
