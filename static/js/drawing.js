@@ -72,9 +72,9 @@ class NetworkDrawing extends HTMLElement {
     const stressedLast = (one, other) => (graph.edge(one).mark !== null) - (graph.edge(other).mark !== null);
     for (const link of graph.edges().sort(stressedLast)) drawLink(svg, graph, link);
     for (const id of graph.nodes()) drawNode(svg, id, graph.node(id));
-    // Where a stressed path starts at the focus, the room goes to what it leads to.
-    const startsPath = graph.edges().some((link) => graph.edge(link).mark && graph.node(link.v).node.classes?.focus);
-    this.reveal(svg.querySelector(".focus"), startsPath ? 0 : 0.5);
+    // Where a stressed path starts or ends at the focus, the room goes to the rest of that path.
+    const focusIsAt = (end) => graph.edges().some((link) => graph.edge(link).mark && graph.node(link[end]).node.classes?.focus);
+    this.reveal(svg.querySelector(".focus"), focusIsAt("v") ? 0 : focusIsAt("w") ? 1 : 0.5);
     new ResizeObserver(() => this.classList.toggle("overflows", this.scrollWidth > this.clientWidth)).observe(this);
   }
 
