@@ -155,6 +155,7 @@ def test_a_job_that_dies_half_way_shows_nobody_and_its_retry_adds_everyone_once(
     researcher.post(f"/studies/{study.pk}/paper/", {"file": upload(as_csv(filled_template(researcher, study, 60)))})
     stage = loading._stage
     with monkeypatch.context() as patch:
+        patch.setattr(loading, "turn_size", lambda size: 25)
         patch.setattr(loading, "_stage", lambda cohort, batch: stage(cohort, batch) if batch[0][0] == 1 else 1 / 0)
         with pytest.raises(ZeroDivisionError):
             loading.load(AnswerUpload.objects.get())
