@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterable
 from datetime import datetime
-from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from django.db import connection
 
-from elicitation.models import Cohort, Subject
+from elicitation.models import Answer, Cohort, Subject
+from studies.inserting import insert_rows
 from studies.models import Study
 
 _FIND = """
@@ -34,12 +34,6 @@ class AnswerRow(NamedTuple):
     timed_by_browser: bool = False
 
 
-_INSERT = f"INSERT INTO elicitation_answer ({', '.join(AnswerRow._fields)}) VALUES "
-_PLACES = f"({', '.join(['%s'] * len(AnswerRow._fields))})"
-# Older SQLite takes 999 values in a statement.
-_ROWS_PER_INSERT = 999 // len(AnswerRow._fields)
-
-
 def subject_with_study(token: str) -> Subject | None:
     """Fields of the cohort and study that a step does not need are loaded when first used."""
     found: Any
@@ -63,12 +57,12 @@ def insert_answers(answers: Iterable[AnswerRow]) -> None:
         (subject_id, step, key, json.dumps(data), version, _stored(at), *timing)
         for subject_id, step, key, data, version, at, *timing in answers
     )
-    while few := list(islice(rows, _ROWS_PER_INSERT)):
-        _execute(_INSERT + ", ".join([_PLACES] * len(few)), *chain.from_iterable(few))
+    insert_rows(Answer, AnswerRow._fields, rows)
 
 
 def save_progress(subject: Subject) -> None:
-    _execute(_MOVE_ON, subject.step, subject.stage, _stored(subject.last_saved_at), subject.pk)
+    with connection.cursor() as cursor:
+        cursor.execute(_MOVE_ON, [subject.step, subject.stage, _stored(subject.last_saved_at), subject.pk])
 
 
 def _partly_loaded(model: type[Study | Cohort], **values: object) -> Any:
@@ -76,10 +70,5 @@ def _partly_loaded(model: type[Study | Cohort], **values: object) -> Any:
     return model.from_db(connection.alias, names, [values[name] for name in names])
 
 
-def _stored(moment: datetime) -> object:
+def _stored(moment: datetime) -> Any:
     return connection.ops.adapt_datetimefield_value(moment)
-
-
-def _execute(statement: str, *values: Any) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(statement, values)

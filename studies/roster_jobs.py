@@ -18,11 +18,13 @@ from beliefcore.files.spelling import counted, fold_name, listed
 from beliefcore.files.table import Table, read_table
 from jobs.turns import turn, turn_size
 from studies import audit
+from studies.inserting import insert_rows
 from studies.models import Contact, RosterUpload
 from studies.roster import ROSTER_LIMITS
 from studies.roster_names import Person, correct_names
 
 _BATCH = 100
+_COLUMNS = ("token", "study_id", "name", "email", "outside_id")
 _LONGEST = 254
 _HEADINGS = {
     "name": "(full |student |participant )?name",
@@ -41,16 +43,13 @@ def load(upload: RosterUpload) -> None:
         return
     study = upload.study
     # The same upload always makes the same links, so a job that runs twice adds nobody twice.
-    tokens = (study.token_for(f"roster:{upload.pk}:{row}") for row in range(len(people)))
-    remaining = (
-        Contact(study_id=study.pk, token=token, name=name, email=email, outside_id=outside_id)
-        for token, (name, email, outside_id) in zip(tokens, people, strict=True)
-    )
+    remaining = ((study.token_for(f"roster:{upload.pk}:{row}"), study.pk, *person) for row, person in enumerate(people))
     added = 0
-    while contacts := list(islice(remaining, turn_size(_BATCH))):
+    while rows := list(islice(remaining, turn_size(_BATCH))):
         with turn():
-            Contact.objects.bulk_create(contacts, ignore_conflicts=True)
-        added += Contact.objects.filter(token__in=[each.token for each in contacts]).count()
+            new = insert_rows(Contact, _COLUMNS, rows, ignore_conflicts=True)
+        # Some that were there may be an earlier attempt's.
+        added += new if new == len(rows) else Contact.objects.filter(token__in=[row[0] for row in rows]).count()
     outcome, corrected = f"Added {added:,} to the roster.", 0
     if added < len(people):
         outcome += f" {len(people) - added:,} had an address or id that was already there."
