@@ -8,7 +8,7 @@ A document, which a file or a form holds:
     network = compile_network(document)            # a `KnowledgeBaseError` has the `place` and the `cause`
 
 A network never changes, so cache it and share it between threads. It has `nodes`, `node(name)`,
-`questions` and `users`. A question with choices is a node for each, named "question=choice".
+`questions`, `users` and `edges()`. A question with choices is a node for each, named "question=choice".
 
 A consultation is rebuilt from its ordered answers on each request:
 

@@ -11,6 +11,12 @@ from beliefcore.networks.errors import suggestion
 from beliefcore.networks.nodes import Node, Question
 
 
+class Edge(NamedTuple):
+    antecedent: str
+    consequent: str
+    link: str
+
+
 class Audience(NamedTuple):
     """What each node, by position, is to one kind of user. A self-merit of None is the default one."""
 
@@ -46,6 +52,14 @@ class Network:
 
     def node(self, name: str) -> Node:
         return self.nodes[self.position(name)]
+
+    def edges(self) -> list[Edge]:
+        return [
+            Edge(self.nodes[source].name, node.name, node.link.kind)
+            for node in self.nodes
+            if node.link
+            for source in node.sources
+        ]
 
     def idle(self) -> list[str]:
         """The nodes that lead to no top. A question with choices is idle only if all of them are."""

@@ -20,10 +20,6 @@ def leaves(*names, **details):
     return {name: {"ask": f"{name}?", **details} for name in names}
 
 
-def edges(graph):
-    return [(graph.nodes[source].name, node.name, node.link.kind) for node in graph.nodes for source in node.sources]
-
-
 def ask_all(consultation, case):
     asked = []
     while question := consultation.next_question():

@@ -15,7 +15,6 @@ from beliefcore.networks import (
     without_node,
 )
 from beliefcore.networks.examples import EXAMPLES, example
-from tests.beliefcore.networks.building import edges
 
 TEMPLATED = """
 nodes:
@@ -49,7 +48,7 @@ def test_a_document_reads_back_equal_and_in_order(text):
     for written, name in ((to_yaml(document), "kb.yaml"), (to_json(document), "kb.json")):
         again, same = read(written.encode(), name)
         assert again == document
-        assert edges(same) == edges(graph)
+        assert same.edges() == graph.edges()
 
 
 def test_a_written_node_holds_only_what_was_stated():

@@ -10,7 +10,7 @@ import pytest
 from beliefcore.networks import STRATEGIES, Consultation, compile_network, open_network
 from beliefcore.networks.examples import example
 from beliefcore.networks.strategies.j_star import j_star
-from tests.beliefcore.networks.building import ask_all, edges, leaves, network
+from tests.beliefcore.networks.building import ask_all, leaves, network
 
 # Slagle and Halpern, "An intelligent control strategy for computer consultation", NRL report 4789, 1982.
 TABLE_2 = list(csv.reader(Path(__file__).with_name("slagle-halpern-table2.csv").read_text().splitlines()))[1:]
@@ -101,7 +101,7 @@ def test_a_prospector_chain():
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_naylors_medical_knowledge_base_is_consulted_to_the_end(shared, strategy):
     naylor = open_network(shared / "data/networks/naylor-medical.json")
-    assert (len(naylor.tops), len(edges(naylor))) == (90, 508)
+    assert (len(naylor.tops), len(naylor.edges())) == (90, 508)
     rng = random.Random(1)
     consultation = Consultation(naylor, strategy=strategy)
     assert ask_all(consultation, {name: rng.random() < 0.3 for name in naylor.questions})
