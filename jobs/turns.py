@@ -25,7 +25,9 @@ def turn() -> Iterator[None]:
         yield
     ended = time.monotonic()
     least = _LEAST_REST_ON_SQLITE if connection.vendor == "sqlite" else 0
-    _rests_until.set(ended + (_REST_BESIDE_SUBJECTS if _are_subjects_about() else least) * (ended - started))
+    rest = (_REST_BESIDE_SUBJECTS if _are_subjects_about() else least) * (ended - started)
+    # A turn that a stalled database drew out must not put off scores for minutes.
+    _rests_until.set(ended + min(rest, _SUBJECTS_STAY_SECONDS))
 
 
 def turn_size(beside_subjects: int) -> int:

@@ -55,6 +55,15 @@ def test_when_subjects_have_left_it_rests_only_on_sqlite(clock):
     assert turn_size(3) == 30
 
 
+def test_a_stalled_turn_does_not_put_off_the_next_for_long(clock, monkeypatch):
+    monkeypatch.setattr(turns, "_are_subjects_about", lambda: True)
+    with turn():
+        clock.sleep(60)
+    ended = clock.now
+    with turn():
+        assert clock.now - ended == 10
+
+
 def test_a_subject_is_not_stopped_by_a_folder_that_takes_no_sign(clock, settings, study):
     settings.DATA_FOLDER /= "missing"
     Visitor(study.join_url).answer()
