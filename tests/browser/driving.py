@@ -37,6 +37,12 @@ def make_first_account(page, site):
     expect(page.get_by_role("heading", name="Studies")).to_be_visible()
 
 
+def first_researchers_cookies(start_chromium, site):
+    with start_chromium() as browser:
+        make_first_account(page := browser.new_page(), site)
+        return page.context.storage_state()
+
+
 def ranks_on(page):
     """Each profile's text and the rank that its field would post."""
     read = "card => [card.querySelector('.traits').textContent.trim(), card.querySelector('input').value]"

@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 
 from tests import servers
 from tests.api.answering import values_for
-from tests.browser.driving import PASSWORD, PHONE, check, make_first_account
+from tests.browser.driving import PASSWORD, PHONE, check, first_researchers_cookies
 
 pytestmark = pytest.mark.database_independent
 MANUAL = (Path(__file__).parents[2] / "docs/api.md").read_text()
@@ -29,10 +29,8 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def signed_in(browser, site):
-    with browser.new_context() as context:
-        make_first_account(context.new_page(), site)
-        return context.storage_state()
+def signed_in(start_chromium, site):
+    return first_researchers_cookies(start_chromium, site)
 
 
 def make_token(page, site):

@@ -21,7 +21,6 @@ def test_a_printed_line_is_as_long_as_its_ruler_and_a_typed_table_is_mended_and_
         check(opened.value, name)
         opened.value.emulate_media(media="print")
         assert round(opened.value.locator(line).first.bounding_box()["width"] / PIXELS_PER_MM, 1) == 100
-        opened.value.close()
 
     for value, outcome in ((40, "out of range"), (0.4, "added 1 subject")):
         (tmp_path / "typed.csv").write_text(f"subject,task,ownership,labour,market,value\na,cf,private,,,{value}\n")

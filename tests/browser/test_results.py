@@ -20,10 +20,10 @@ def download(page, file_name, folder):
 
 
 @pytest.fixture(scope="module")
-def results_url(browser, site, signed_in):
+def results_url(start_chromium, site, signed_in):
     """The dashboard of a study of its own, with 60 simulated subjects."""
-    with browser.new_context(storage_state=signed_in) as context:
-        page = context.new_page()
+    with start_chromium() as browser:
+        page = browser.new_page(storage_state=signed_in)
         page.goto(f"{site.url}/studies/new/")
         page.locator("[name=start][value=credit]").click()
         study_url = page.url.partition("/design/")[0]

@@ -20,7 +20,7 @@ STRENGTHS = {"Private": 80, "Non-unionized": 67, "Consumer goods": 55}
 
 
 @pytest.fixture
-def stack(browser, tmp_path):
+def stack(start_chromium, tmp_path):
     if not (servers.INITDB and servers.REDIS):
         pytest.skip("PostgreSQL's and Redis's servers are not both installed")
     with ExitStack() as started:
