@@ -1,11 +1,13 @@
 """Becoming a subject, and ceasing to be one."""
 
+import random
 from collections.abc import Mapping
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from beliefcore.errors import InputError
+from elicitation import step_queries
 from elicitation.models import Cohort, Subject
 from elicitation.services import UnavailableError, locked_cohort, queue_scoring, require_open, submit
 from elicitation.steps.base import Fields
@@ -13,6 +15,9 @@ from studies import audit
 from studies.models import Contact, Study, secret_token
 from studies.recruiters import RECRUITERS
 from studies.selectors import design_of
+
+# Held only until the commit. They lie far above any real number, and two who draw the same one take turns.
+_PROVISIONAL_NUMBERS = range(2**30, 2**31)
 
 
 def admit(study: Study, query: Mapping[str, object]) -> Contact | None:
@@ -27,8 +32,7 @@ def admit(study: Study, query: Mapping[str, object]) -> Contact | None:
         contact = Contact(study=study, outside_id=identity[0], recruiter_values=identity[1])
         if study.contacts.filter(outside_id=contact.outside_id).exists():
             raise UnavailableError(design.words["id_used"])
-    people = Subject.objects.filter(cohort__study=study, cohort__kind=Cohort.Kind.PEOPLE, label="")
-    if study.cap is not None and people.count() >= study.cap:
+    if study.cap is not None and _places_taken(study) >= study.cap:
         raise UnavailableError(design.words["full"])
     return contact
 
@@ -40,17 +44,22 @@ def join(study: Study, token: str, fields: Fields, *, query: Mapping[str, object
     """
     try:
         with transaction.atomic():
-            # The lock makes the cap, and one subject per outside id, hold for people who join at the same moment.
-            cohort = locked_cohort(study, Cohort.Kind.PEOPLE)
             if query is not None and (contact := admit(study, query)):
                 contact.token = token
                 contact.save()
-            subject = _add_subject(cohort, token)
+            subject = _add_unnumbered(study, Cohort.Kind.PEOPLE, token)
             submit(subject, fields)
+            # From here to the commit people pass one at a time, so as little as can be is left for it.
+            step_queries.give_number(subject)
+            cap = None if query is None else study.cap
+            if cap is not None and subject.number > cap and _places_taken(study) > cap:
+                raise UnavailableError(design_of(study).words["full"])
     except (IntegrityError, UnavailableError):
-        if not (earlier := Subject.objects.filter(token=token).first()):
-            raise
-        return earlier
+        if earlier := Subject.objects.filter(token=token).first():
+            return earlier
+        if query is not None:
+            admit(study, query)  # Someone may have joined with the same outside id at the same moment.
+        raise
     return subject
 
 
@@ -59,13 +68,19 @@ def enrol_automated(study: Study) -> Subject:
     """A place for a program. It takes the same steps as a person, from consent on, and is never counted with people."""
     if study.state != Study.State.OPEN:
         raise UnavailableError("Automated subjects can join only while the study is open.")
-    return _add_subject(locked_cohort(study, Cohort.Kind.AUTOMATED), secret_token())
+    subject = _add_unnumbered(study, Cohort.Kind.AUTOMATED, secret_token())
+    step_queries.give_number(subject)
+    return subject
 
 
-def _add_subject(cohort: Cohort, token: str) -> Subject:
-    cohort.last_number += 1
-    cohort.save(update_fields=["last_number"])
-    return Subject.objects.create(cohort=cohort, number=cohort.last_number, token=token)
+def _add_unnumbered(study: Study, kind: str, token: str) -> Subject:
+    cohort, _ = Cohort.objects.get_or_create(study=study, kind=kind)
+    cohort.study = study
+    return Subject.objects.create(cohort=cohort, number=random.choice(_PROVISIONAL_NUMBERS), token=token)
+
+
+def _places_taken(study: Study) -> int:
+    return Subject.objects.filter(cohort__study=study, cohort__kind=Cohort.Kind.PEOPLE, label="").count()
 
 
 @transaction.atomic

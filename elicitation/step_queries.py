@@ -1,4 +1,4 @@
-"""The three statements that every step runs. Building them with the ORM each time took a third of a step's CPU."""
+"""The statements that a whole lecture hall runs at once. Building them with the ORM took a third of a step's CPU."""
 
 import json
 from collections.abc import Iterable
@@ -19,6 +19,9 @@ _FIND = """
     WHERE subject.token = %s
 """
 _MOVE_ON = "UPDATE elicitation_subject SET step = %s, stage = %s, last_saved_at = %s WHERE id = %s"
+_FIND_STUDY = "SELECT * FROM studies_study WHERE code = %s AND state <> %s"
+_COUNT_ONE = "UPDATE elicitation_cohort SET last_number = last_number + 1 WHERE id = %s RETURNING last_number"
+_NUMBER = "UPDATE elicitation_subject SET number = %s WHERE id = %s"
 
 
 class AnswerRow(NamedTuple):
@@ -32,6 +35,18 @@ class AnswerRow(NamedTuple):
     saved_at: datetime
     milliseconds: int | None = None
     timed_by_browser: bool = False
+
+
+def launched_study(code: str) -> Study | None:
+    return next(iter(Study.objects.raw(_FIND_STUDY, [code.lower(), Study.State.DRAFT.value])), None)
+
+
+def give_number(subject: Subject) -> None:
+    """The next of their cohort, which is then locked until the transaction ends."""
+    with connection.cursor() as cursor:
+        cursor.execute(_COUNT_ONE, [subject.cohort_id])
+        subject.number = subject.cohort.last_number = cursor.fetchall()[0][0]
+        cursor.execute(_NUMBER, [subject.number, subject.pk])
 
 
 def subject_with_study(token: str) -> Subject | None:

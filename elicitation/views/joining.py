@@ -11,6 +11,7 @@ from beliefcore.errors import InputError
 from elicitation import enrolment, pages, path
 from elicitation.models import FINISHED, Subject
 from elicitation.services import UnavailableError, require_open
+from elicitation.step_queries import launched_study
 from elicitation.steps import CONSENT, step_for
 from elicitation.visits import guest_token
 from studies.models import TOKEN_LENGTH, Contact, Study, secret_token
@@ -18,10 +19,6 @@ from studies.recruiters import RECRUITERS, sitting_key
 from studies.selectors import design_of
 
 RESUME_COOKIE = "resume"
-
-
-def _launched(code: str) -> Study | None:
-    return Study.objects.exclude(state=Study.State.DRAFT).filter(code=code.lower()).first()
 
 
 def _consent_page(request: HttpRequest, study: Study, refusal: InputError | None, **context: object) -> HttpResponse:
@@ -33,7 +30,7 @@ def _consent_page(request: HttpRequest, study: Study, refusal: InputError | None
 
 @pages.subject_view
 def join_page(request: HttpRequest, code: str) -> HttpResponse:
-    if not (study := _launched(code)):
+    if not (study := launched_study(code)):
         return pages.unknown_link()
     refusal = None
     try:
@@ -92,7 +89,7 @@ def roster_page(request: HttpRequest, token: str) -> HttpResponse:
 
 @pages.subject_view
 def return_page(request: HttpRequest, code: str, key: str) -> HttpResponse:
-    if not (study := _launched(code)) or not (recruiter := RECRUITERS.get(study.recruiter)):
+    if not (study := launched_study(code)) or not (recruiter := RECRUITERS.get(study.recruiter)):
         return pages.unknown_link()
     design = design_of(study)
     later_sittings = range(1, len(path.sitting_starts(design)) + 1)

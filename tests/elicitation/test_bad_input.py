@@ -3,9 +3,11 @@ from collections import Counter
 
 import pytest
 from django.db import connection
+from django.test import Client
 
 from elicitation.models import Answer, Cohort, Subject
 from studies import services
+from studies.selectors import design_of
 from tests.subjects import Visitor, text_of
 
 
@@ -159,3 +161,26 @@ def test_a_class_that_starts_together_is_numbered_capped_and_balanced(study):
     at_once([each.answer for each in admitted])
     assert sorted(Subject.objects.values_list("number", flat=True)) == list(range(1, 11))
     assert Counter(Subject.objects.values_list("block_order", flat=True)) == {"sb-cf": 5, "cf-sb": 5}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_one_outside_id_sent_from_many_tabs_at_once_makes_one_subject(study):
+    study.recruiter = "prolific"
+    study.save()
+    tabs = [Visitor(f"{study.join_url}?PROLIFIC_PID=5f3c9a") for _ in range(6)]
+    assert sorted(response.status_code for response in at_once([tab.answer for tab in tabs])) == [200] + [409] * 5
+    assert sum(design_of(study).words["id_used"] in tab.text for tab in tabs) == 5
+    assert [(each.number, each.token) for each in Subject.objects.all()] == [(1, study.contacts.get().token)]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_repeated_and_refused_joins_leave_no_gap_in_the_numbers(study):
+    visitors = [Visitor(study.join_url) for _ in range(3)]
+    forms = [
+        {"step": 0, "consent": "yes", "ticket": each.page.select_one("[name=ticket]")["value"]} for each in visitors
+    ]
+    sendings = [*forms, *forms, {"step": 0, "ticket": "x" * len(forms[0]["ticket"])}]
+    replies = at_once([lambda form=form: Client().post(study.join_url, form) for form in sendings])
+    assert sorted(reply.status_code for reply in replies) == [303] * 6 + [400]
+    assert sorted(Subject.objects.values_list("number", flat=True)) == [1, 2, 3]
+    assert Cohort.objects.get().last_number == Answer.objects.count() == 3
