@@ -42,6 +42,7 @@ def _database() -> dict[str, Any]:
     if database["ENGINE"].endswith("sqlite3"):
         # Older versions are reported to corrupt a write-ahead log, rarely.
         journal, sync = ("WAL", "FULL") if sqlite3.sqlite_version_info >= (3, 51, 3) else ("DELETE", "EXTRA")
+        database["ENGINE"] = "belieflab.sqlite"
         database["OPTIONS"] = {
             # A deferred transaction that meets another writer fails at once instead of waiting.
             "transaction_mode": "IMMEDIATE",

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import connection, transaction
 
 # In seconds of rest for each second of writing. On PostgreSQL, writing fills log files, and every commit waits
-# while the next one is made. SQLite's writers do not queue for its one lock: they try ever more seldom, unseen.
+# while the next one is made. SQLite's writers do not queue for its one lock, so it must be free at times.
 _REST_BESIDE_SUBJECTS, _LEAST_REST_ON_SQLITE = 7, 0.5
 _SUBJECTS_STAY_SECONDS, _LARGER_WHEN_ALONE = 10, 10
 _rests_until = ContextVar("rests_until", default=0.0)

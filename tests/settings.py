@@ -27,5 +27,5 @@ from belieflab.settings import DATA_FOLDER, DATABASES, STATIC_ROOT  # noqa: E402
 STATIC_ROOT.mkdir()
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # A file, not memory, so that threads race as they do in a real server.
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+if DATABASES["default"]["ENGINE"] == "belieflab.sqlite":
     DATABASES["default"]["TEST"] = {"NAME": DATA_FOLDER / "test.sqlite3"}

@@ -92,23 +92,22 @@ def _fill(pending: ArchiveLoad, cohort: Cohort, archive: Archive) -> None:
     stored = cohort.subjects.aggregate(last=Max("number"))["last"] or 0
     remaining = (subject for subject in archive.subjects() if subject.number > stored)
     while batch := list(islice(remaining, turn_size(_BATCH))):
+        subjects = [_subject(archive.design, cohort, record) for record in batch]
         with turn():
             if not ArchiveLoad.objects.filter(pk=pending.pk).update(
                 percent=100 * batch[-1].number // archive.cohort.last_number
             ):
                 return
-            _store(archive.design, cohort, batch)
+            _store(subjects, batch)
 
 
-def _store(design: Design, cohort: Cohort, records: Sequence[SubjectRecord]) -> None:
-    subjects = Subject.objects.bulk_create(
-        Subject(
-            cohort=cohort,
-            plan=path.plan_for(design, record.block_order, record.seed) if record.block_order else [],
-            **{name: getattr(record, name) for name in SUBJECT_FIELDS},
-        )
-        for record in records
-    )
+def _subject(design: Design, cohort: Cohort, record: SubjectRecord) -> Subject:
+    plan = path.plan_for(design, record.block_order, record.seed) if record.block_order else []
+    return Subject(cohort=cohort, plan=plan, **{name: getattr(record, name) for name in SUBJECT_FIELDS})
+
+
+def _store(subjects: Sequence[Subject], records: Sequence[SubjectRecord]) -> None:
+    Subject.objects.bulk_create(subjects)
     pairs = list(zip(subjects, records, strict=True))
     insert_answers(
         AnswerRow(

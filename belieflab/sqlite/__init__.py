@@ -1,0 +1,1 @@
+"""Django’s SQLite backend, with a steadier way to wait for the lock."""
