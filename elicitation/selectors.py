@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
@@ -31,10 +31,10 @@ def finished_subjects(cohort: Cohort) -> QuerySet[Subject]:
     return cohort.subjects.filter(stage=FINISHED)
 
 
-def in_batches(subjects: QuerySet[Subject], size: int) -> Iterator[list[Subject]]:
+def in_batches(subjects: QuerySet[Subject], next_size: Callable[[], int]) -> Iterator[list[Subject]]:
     """One cohort's subjects in order, with no cursor left open: on SQLite that would block every writer."""
     after = 0
-    while batch := list(subjects.filter(number__gt=after).order_by("number")[:size]):
+    while batch := list(subjects.filter(number__gt=after).order_by("number")[: next_size()]):
         yield batch
         after = batch[-1].number
 

@@ -26,9 +26,8 @@ _BATCH = 50
 
 def score_new_subjects(cohort: Cohort) -> None:
     design, case_base = design_of(cohort.study), case_base_of(cohort.study)
-    for subjects in in_batches(
-        finished_subjects(cohort).filter(score=None).only("number", "cohort"), turn_size(_BATCH)
-    ):
+    unscored = finished_subjects(cohort).filter(score=None).only("number", "cohort")
+    for subjects in in_batches(unscored, lambda: turn_size(_BATCH)):
         ids = [subject.pk for subject in subjects]
         rows = list(_rows(cohort, design, case_base, ids))
         with turn():

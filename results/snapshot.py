@@ -42,7 +42,7 @@ class Snapshot:
 
     def batches(self, *, with_scores: bool = False) -> Iterator[list[Subject]]:
         subjects = self.cohort.subjects.defer("plan")
-        for batch in in_batches(subjects.select_related("score") if with_scores else subjects, _BATCH):
+        for batch in in_batches(subjects.select_related("score") if with_scores else subjects, lambda: _BATCH):
             present = [subject for subject in batch if subject.pk in self.places]
             for subject in present:
                 subject.step, subject.stage, subject.block_order = self.places[subject.pk]
