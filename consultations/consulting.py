@@ -1,4 +1,4 @@
-"""Starting a consultation, and every change to one."""
+"""Starting a consultation, and every change to one. A change returns the engine that checked it."""
 
 import json
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ def stamp(engine: networks.Consultation, name: str) -> str:
     return json.dumps(engine.answers[name], sort_keys=True) if name in engine.answers else ""
 
 
-def answer(consultation: Consultation, name: str, given: object, *, seen: str | None = None) -> None:
+def answer(consultation: Consultation, name: str, given: object, *, seen: str | None = None) -> networks.Consultation:
     """Answer, volunteer or change. With `seen`, an answer that another page saved meanwhile stands."""
     with _refusing("That answer was not taken."), _changing(consultation):
         engine = engine_of(consultation)
@@ -46,21 +46,24 @@ def answer(consultation: Consultation, name: str, given: object, *, seen: str | 
         if name not in engine.answers or engine.answers[name] != new:
             _require_seen(engine, name, seen)
             consultation.answers = list({**engine.answers, name: new}.items())
+        return _save(consultation)
 
 
-def withdraw(consultation: Consultation, name: str, *, seen: str | None = None) -> None:
+def withdraw(consultation: Consultation, name: str, *, seen: str | None = None) -> networks.Consultation:
     with _refusing("That answer was not withdrawn."), _changing(consultation):
         _require_seen(engine_of(consultation), name, seen)
         consultation.answers = [pair for pair in consultation.answers if pair[0] != name]
+        return _save(consultation)
 
 
 def adjust(
     consultation: Consultation, *, strategy: str, cutoff: float, user_kind: str, k: int, cost_cap: float | None
-) -> None:
+) -> networks.Consultation:
     """Change how questions are chosen from here on. The answers stay."""
     with _changing(consultation):
         consultation.strategy, consultation.cutoff, consultation.user_kind = strategy, cutoff, user_kind
         consultation.k, consultation.cost_cap = k, cost_cap
+        return _save(consultation)
 
 
 def share_consultation(consultation: Consultation, is_shared: bool) -> None:
@@ -89,12 +92,16 @@ def _changing(consultation: Consultation) -> Iterator[None]:
     with transaction.atomic():
         consultation.refresh_from_db(from_queryset=Consultation.objects.select_for_update())
         yield
-        # What could not be shown is refused here, so a saved consultation always opens.
-        engine = engine_of(consultation)
-        engine.merits()
-        engine.next_question()
-        consultation.changed_at = timezone.now()
-        consultation.save()
+
+
+def _save(consultation: Consultation) -> networks.Consultation:
+    # What could not be shown is refused here, so a saved consultation always opens.
+    engine = engine_of(consultation)
+    engine.merits()
+    engine.next_question()
+    consultation.changed_at = timezone.now()
+    consultation.save()
+    return engine
 
 
 def _require_seen(engine: networks.Consultation, name: str, seen: str | None) -> None:

@@ -6,6 +6,7 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404
 from django.urls import path
 
+from beliefcore import networks
 from belieflab.api import consultation_shapes as shapes
 from belieflab.api.base import Endpoint, operation
 from belieflab.api.consultation_shapes import ConsultationState, node_name
@@ -37,8 +38,8 @@ class NodeAnswer(Node):
     answer = shapes.Answer(allow_null=True)
 
 
-def _state(consultation: Consultation) -> dict[str, Any]:
-    return {"consultation": consultation, "engine": engine_of(consultation)}
+def _state(consultation: Consultation, engine: networks.Consultation | None = None) -> dict[str, Any]:
+    return {"consultation": consultation, "engine": engine or engine_of(consultation)}
 
 
 class Consultations(KnowledgeBaseEndpoint):
@@ -71,10 +72,11 @@ class OneConsultation(ConsultationEndpoint):
     @operation("Change a consultation’s settings", takes=shapes.Settings, gives=ConsultationState)
     def patch(self, **changes: Any) -> Any:
         consultation = self.consultation
-        consulting.adjust(consultation, **{name: changes.get(name, getattr(consultation, name)) for name in _SETTINGS})
+        settings = {name: changes.get(name, getattr(consultation, name)) for name in _SETTINGS}
+        engine = consulting.adjust(consultation, **settings)
         if "is_shared" in changes:
             consulting.share_consultation(consultation, changes["is_shared"])
-        return _state(consultation)
+        return _state(consultation, engine)
 
     @operation("Delete a consultation", status=204)
     def delete(self) -> None:
@@ -93,13 +95,11 @@ class Answers(ConsultationEndpoint):
     @operation("Answer a question", takes=NodeAnswer, gives=ConsultationState)
     def post(self, node: str, answer: object) -> Any:
         """Or volunteer any node's value, or change an earlier answer."""
-        consulting.answer(self.consultation, node, answer)
-        return _state(self.consultation)
+        return _state(self.consultation, consulting.answer(self.consultation, node, answer))
 
     @operation("Withdraw an answer", takes=Node, gives=ConsultationState)
     def delete(self, node: str) -> Any:
-        consulting.withdraw(self.consultation, node)
-        return _state(self.consultation)
+        return _state(self.consultation, consulting.withdraw(self.consultation, node))
 
 
 class Nodes(ConsultationEndpoint):
