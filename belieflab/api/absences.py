@@ -1,12 +1,25 @@
 """Why a study lacks what an address names. These are said only to its team."""
 
 from collections.abc import Iterable
+from typing import TypeVar
+
+from django.db.models import Model, QuerySet
+from rest_framework.exceptions import NotFound
 
 from beliefcore.errors import InputError
 from elicitation.models import Cohort
 from elicitation.paper.questionnaire import Questionnaire
 from elicitation.path import block_orders
 from studies.models import Study
+
+Row = TypeVar("Row", bound=Model)
+
+
+def found(rows: QuerySet[Row], what: str, number: int, *, by: str = "pk") -> Row:
+    """For rows that the caller may list anyway, so that naming the missing one tells them nothing new."""
+    if not (row := rows.filter(**{by: number}).first()):
+        raise NotFound(f"There is no {what} {number} here.")
+    return row
 
 
 def not_among(what: str, names: Iterable[str]) -> str:

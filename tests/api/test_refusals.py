@@ -28,6 +28,12 @@ ABSENT = {
     "questionnaires/9.html": "no such order of blocks. The choices are ",
     "previews/1/step/records.doc": "record_forms",
 }
+DELETABLE = {
+    "members": "member",
+    "invitations": "invitation",
+    "roster": "roster entry",
+    "cohorts/automated/reruns": "rerun",
+}
 
 
 def reach(subject, kind):
@@ -39,9 +45,11 @@ def reach(subject, kind):
 def test_the_team_is_told_what_is_missing_and_an_outsider_nothing(api, study, django_user_model):
     outsider, address = Caller.of(django_user_model.objects.create_user("outsider")), f"studies/{study.pk}"
     assert "Nobody has joined" in api("GET", f"{address}/cohorts/people", status=404)["message"]
-    assert "open to you" in api("DELETE", f"{address}/members/999999", status=404)["message"]
     enrol(api, study)
     no_study = outsider("GET", "studies/999999", status=404)
+    for rest, name in DELETABLE.items():
+        assert f"no {name} 999999" in api("DELETE", f"{address}/{rest}/999999", status=404)["message"]
+        assert outsider("DELETE", f"{address}/{rest}/999999", status=404) == no_study
 
     for rest, cause in ABSENT.items():
         assert cause in api("GET", f"{address}/{rest}", status=404)["message"], rest

@@ -3,10 +3,10 @@
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework import serializers
 
+from belieflab.api.absences import found
 from belieflab.api.base import Endpoint, download, operation
 from belieflab.api.endpoints.studies import STUDY
 from belieflab.api.shapes import Input, Output, Stored, whole
@@ -134,7 +134,7 @@ class RosterUploads(Endpoint):
 class OneContact(Endpoint):
     @operation("Remove someone who has not started", Role.EDITOR, status=204)
     def delete(self) -> None:
-        enrolment.remove_from_roster(get_object_or_404(self.study.contacts, pk=self.kwargs["contact_id"]))
+        enrolment.remove_from_roster(found(self.study.contacts.all(), "roster entry", self.kwargs["contact_id"]))
 
 
 class Mailings(Endpoint):

@@ -8,6 +8,7 @@ from django.urls import path
 from rest_framework import serializers
 
 from beliefcore.networks.examples import EXAMPLES
+from belieflab.api.absences import found
 from belieflab.api.base import Endpoint, download, operation
 from belieflab.api.endpoints.subjects import COHORT
 from belieflab.api.shapes import Computed, DocumentField, Input, Stored, whole
@@ -93,7 +94,7 @@ class FromStudy(Endpoint):
         "Make a knowledge base from beliefs", Role.VIEWER, takes=Beliefs, gives=KnowledgeBaseSerializer, status=201
     )
     def post(self, language: str, subject: int | None = None) -> KnowledgeBase:
-        whose = get_object_or_404(self.cohort.subjects, number=subject) if subject else None
+        whose = found(self.cohort.subjects.all(), "subject", subject, by="number") if subject else None
         return make_expert_system(self.user, self.cohort, language, whose)
 
 
@@ -136,7 +137,7 @@ class Versions(KnowledgeBaseEndpoint):
 class OneVersion(KnowledgeBaseEndpoint):
     @operation("Read a version", gives=VersionWithDocument)
     def get(self) -> Version:
-        return get_object_or_404(self.knowledge_base.versions, number=self.kwargs["version"])
+        return found(self.knowledge_base.versions.all(), "version", self.kwargs["version"], by="number")
 
 
 KNOWLEDGE_BASE = "knowledge-bases/<int:knowledge_base_id>"

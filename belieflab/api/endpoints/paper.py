@@ -5,11 +5,11 @@ from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework import serializers
 
 from beliefcore.files.workbook_writing import CONTENT_TYPE
+from belieflab.api.absences import found
 from belieflab.api.base import Endpoint, download, operation
 from belieflab.api.endpoints.printing import why_unprinted
 from belieflab.api.endpoints.studies import STUDY
@@ -67,7 +67,7 @@ class OneAnswerUpload(Endpoint):
     @operation("Take an upload back", Role.EDITOR, status=204)
     def delete(self) -> None:
         """It erases the subjects that the upload added."""
-        uploads.take_back(get_object_or_404(self.study.answer_uploads, pk=self.kwargs["upload_id"]))
+        uploads.take_back(found(self.study.answer_uploads.all(), "upload", self.kwargs["upload_id"]))
 
 
 class HandIns(Endpoint):
@@ -78,7 +78,7 @@ class HandIns(Endpoint):
 
 class HandInCorrection(Endpoint):
     def look_up(self) -> None:
-        self.hand_in = get_object_or_404(_hand_ins(self.study), pk=self.kwargs["answer_id"])
+        self.hand_in = found(_hand_ins(self.study), "hand-in", self.kwargs["answer_id"])
 
     @operation("Correct a hand-in", Role.EDITOR, takes=Correction, status=204)
     def put(self, text: str) -> None:

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework import serializers
 
-from belieflab.api.absences import not_among
+from belieflab.api.absences import found, not_among
 from belieflab.api.base import Endpoint, download, operation
 from belieflab.api.endpoints.studies import STUDY
 from belieflab.api.endpoints.subjects import COHORT, SUBJECT
@@ -124,7 +123,7 @@ class Reruns(Endpoint):
 class OneRerun(Endpoint):
     @operation("Remove a rerun", Role.EDITOR, status=204)
     def delete(self) -> None:
-        exclusions.remove_rerun(get_object_or_404(self.cohort.reruns, pk=self.kwargs["rerun_id"]))
+        exclusions.remove_rerun(found(self.cohort.reruns.all(), "rerun", self.kwargs["rerun_id"]))
 
 
 def _why_no_figure(endpoint: Endpoint) -> str:

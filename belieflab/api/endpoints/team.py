@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework import serializers
 
 from beliefcore.errors import InputError
+from belieflab.api.absences import found
 from belieflab.api.base import Endpoint, operation
 from belieflab.api.endpoints.studies import STUDY, StudySerializer, role_name
 from belieflab.api.shapes import Input, Output
@@ -46,7 +46,7 @@ class Members(Endpoint):
 
 class OneMember(Endpoint):
     def look_up(self) -> None:
-        self.member = get_object_or_404(self.study.memberships, pk=self.kwargs["member_id"])
+        self.member = found(self.study.memberships.all(), "member", self.kwargs["member_id"])
 
     @operation("Change a member’s role", Role.OWNER, takes=SharedRole, status=204)
     def put(self, role: Role) -> None:
@@ -70,7 +70,7 @@ class Invitations(Endpoint):
 class OneInvitation(Endpoint):
     @operation("Revoke an invitation", Role.OWNER, status=204)
     def delete(self) -> None:
-        team.revoke(self.study, get_object_or_404(self.study.invitations, pk=self.kwargs["invitation_id"]).pk)
+        team.revoke(self.study, found(self.study.invitations.all(), "invitation", self.kwargs["invitation_id"]).pk)
 
 
 class Acceptance(Endpoint):
