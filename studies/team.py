@@ -31,10 +31,14 @@ def revoke(study: Study, invitation_id: int) -> None:
         audit.record(study, audit.Action.TEAM, "Revoked an invitation")
 
 
+def has_no_need_of(invitation: Invitation, user: User) -> bool:
+    return invitation.study.memberships.filter(user=user, role__gte=invitation.role).exists()
+
+
 @transaction.atomic
 def accept(invitation: Invitation, user: User) -> None:
     """Save `user` if new, and give them the role. One who has that role or a higher one leaves the link unused."""
-    if user.pk and invitation.study.memberships.filter(user=user, role__gte=invitation.role).exists():
+    if user.pk and has_no_need_of(invitation, user):
         return
     if not live_invitations().filter(pk=invitation.pk).delete()[0]:
         raise InputError("Someone has just used this invitation. Ask for a new one.")

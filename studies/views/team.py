@@ -56,7 +56,9 @@ def invitation_page(request: HttpRequest, token: str) -> HttpResponse:
         member = request.user if isinstance(request.user, User) else None
         form = AccountForm(request.POST if request.method == "POST" and not member else None)
         if request.method != "POST" or not (member or form.is_valid()):
-            return render(request, "accounts/invitation.html", {"invitation": invitation, "form": form})
+            is_needless = member and team.has_no_need_of(invitation, member)
+            context = {"invitation": invitation, "form": form, "is_needless": is_needless}
+            return render(request, "accounts/invitation.html", context)
         user = member or form.save(commit=False)
         with suppress(InputError):
             team.accept(invitation, user)

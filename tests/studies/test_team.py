@@ -25,6 +25,13 @@ def test_an_invitation_makes_one_account_with_its_role(researcher, study, client
     assert client.get(f"/studies/{study.pk}/").status_code == 404
 
 
+def test_a_member_who_opens_an_invitation_is_told_that_it_stays_unused(researcher, study, client):
+    link = team.invite(study, Role.EDITOR).url
+    assert "still unused" in text_of(page := researcher.get(link))
+    assert not soup(page).select("main form")
+    assert "still unused" not in text_of(client.get(link))
+
+
 def test_an_invitation_lapses_or_is_revoked(researcher, study, client, time_machine):
     revoked, lapsed = team.invite(study, Role.EDITOR), team.invite(study, Role.EDITOR)
     researcher.post(f"/studies/{study.pk}/team/", {"revoke": revoked.pk})
