@@ -40,11 +40,13 @@ def admit(study: Study, query: Mapping[str, object]) -> Contact | None:
 def join(study: Study, token: str, fields: Fields, *, query: Mapping[str, object] | None = None) -> Subject:
     """Make a subject and save their consent. With a `query` they came by the open link, and otherwise by the roster.
 
-    Sending the same `token` again finds the same subject.
+    Sending the same `token` again finds the same subject. One just taken off the roster gives `Contact.DoesNotExist`.
     """
     try:
         with transaction.atomic():
-            if query is not None and (contact := admit(study, query)):
+            if query is None:
+                study.contacts.select_for_update().get(token=token)
+            elif contact := admit(study, query):
                 contact.token = token
                 contact.save()
             subject = _add_unnumbered(study, Cohort.Kind.PEOPLE, token)
@@ -103,7 +105,8 @@ def erase(study: Study, token: str) -> None:
 
 @transaction.atomic
 def remove_from_roster(contact: Contact) -> None:
-    locked_cohort(contact.study, Cohort.Kind.PEOPLE)
+    # A join that is under way holds this lock.
+    Contact.objects.select_for_update().filter(pk=contact.pk).first()
     if Subject.objects.filter(token=contact.token).exists():
         raise InputError("That person has started. To erase them with their answers, open their subject page.")
     contact.delete()

@@ -84,6 +84,8 @@ def roster_page(request: HttpRequest, token: str) -> HttpResponse:
             return HttpResponseRedirect(request.path, status=303)
     except InputError as refused:
         refusal = refused
+    except Contact.DoesNotExist:
+        return pages.unknown_link()
     return _consent_page(request, contact.study, refusal, can_withdraw=True)
 
 

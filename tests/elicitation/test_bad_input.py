@@ -1,14 +1,19 @@
 import threading
 from collections import Counter
+from contextlib import suppress
+from functools import partial
 
 import pytest
 from django.db import connection
 from django.test import Client
 
+from beliefcore.errors import InputError
+from elicitation import enrolment
 from elicitation.models import Answer, Cohort, Subject
 from studies import services
+from studies.models import secret_token
 from studies.selectors import design_of
-from tests.subjects import Visitor, text_of
+from tests.subjects import Visitor, make_study, text_of
 
 
 def stored():
@@ -184,3 +189,20 @@ def test_repeated_and_refused_joins_leave_no_gap_in_the_numbers(study):
     assert sorted(reply.status_code for reply in replies) == [303] * 6 + [400]
     assert sorted(Subject.objects.values_list("number", flat=True)) == [1, 2, 3]
     assert Cohort.objects.get().last_number == Answer.objects.count() == 3
+
+
+@pytest.mark.django_db(transaction=True)
+def test_someone_who_consents_as_they_are_taken_off_the_roster_is_either_in_or_out(owner):
+    study = make_study(owner, waves=[{"size": 66, "opens": {"on": "2099-01-01T09:00"}}])
+
+    def remove(contact):
+        with suppress(InputError):
+            enrolment.remove_from_roster(contact)
+
+    for number in range(20):
+        contact = study.contacts.create(token=(token := secret_token()), email=f"person{number}@example.org")
+        visitor = Visitor(contact.personal_url)
+        assert len(at_once([visitor.answer, partial(remove, contact)])) == 2
+        is_in = study.contacts.filter(token=token).exists()
+        assert Subject.objects.filter(token=token).exists() == is_in
+        assert visitor.response.status_code == (200 if is_in else 404)
