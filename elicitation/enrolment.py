@@ -43,13 +43,17 @@ def join(study: Study, token: str, fields: Fields, *, query: Mapping[str, object
     Sending the same `token` again finds the same subject. One just taken off the roster gives `Contact.DoesNotExist`.
     """
     try:
+        # Read first, since on SQLite a transaction keeps every other writer waiting.
+        contact = None if query is None else admit(study, query)
+        cohort = study.cohorts.filter(kind=Cohort.Kind.PEOPLE).first()
         with transaction.atomic():
             if query is None:
                 study.contacts.select_for_update().get(token=token)
-            elif contact := admit(study, query):
+            elif contact:
                 contact.token = token
                 contact.save()
-            subject = _add_unnumbered(study, Cohort.Kind.PEOPLE, token)
+            cohort = cohort or study.cohorts.get_or_create(kind=Cohort.Kind.PEOPLE)[0]
+            subject = _add_unnumbered(cohort, token)
             submit(subject, fields)
             # From here to the commit people pass one at a time, so as little as can be is left for it.
             step_queries.give_number(subject)
@@ -70,14 +74,12 @@ def enrol_automated(study: Study) -> Subject:
     """A place for a program. It takes the same steps as a person, from consent on, and is never counted with people."""
     if study.state != Study.State.OPEN:
         raise UnavailableError("Automated subjects can join only while the study is open.")
-    subject = _add_unnumbered(study, Cohort.Kind.AUTOMATED, secret_token())
+    subject = _add_unnumbered(locked_cohort(study, Cohort.Kind.AUTOMATED), secret_token())
     step_queries.give_number(subject)
     return subject
 
 
-def _add_unnumbered(study: Study, kind: str, token: str) -> Subject:
-    cohort, _ = Cohort.objects.get_or_create(study=study, kind=kind)
-    cohort.study = study
+def _add_unnumbered(cohort: Cohort, token: str) -> Subject:
     return Subject.objects.create(cohort=cohort, number=random.choice(_PROVISIONAL_NUMBERS), token=token)
 
 
