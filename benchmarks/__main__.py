@@ -16,6 +16,7 @@ naylor = [f"{networks}/naylor-medical.json"] if shared else []
 runs = [
     *([["otree", otree]] if otree and shared else []),
     ["lecture"],
+    ["lecture", "--sqlite"],
     ["interference"],
     ["interference", "--sqlite"],
     ["page_weight"],
