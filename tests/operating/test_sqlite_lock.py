@@ -2,7 +2,9 @@
 
 import sqlite3
 import threading
+import time
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 from django.db import OperationalError
@@ -38,7 +40,7 @@ def test_it_tries_at_an_even_pace_until_the_lock_is_free(ours, other, monkeypatc
         if len(pauses) == 20:
             other.commit()
 
-    monkeypatch.setattr(base.time, "sleep", pause)
+    monkeypatch.setattr(base, "time", SimpleNamespace(monotonic=time.monotonic, sleep=pause))
     ours.cursor().execute(statement)
     assert pauses == [pauses[0]] * 20
     assert ours.cursor().execute("SELECT * FROM marks").fetchall() == [(70,)]
@@ -52,7 +54,7 @@ def test_it_gives_up_when_its_patience_ends(ours, other):
 
 def test_another_error_is_not_tried_again(ours, other, monkeypatch):
     other.commit()
-    monkeypatch.setattr(base.time, "sleep", lambda _: pytest.fail("it waited"))
+    monkeypatch.setattr(base, "time", SimpleNamespace(monotonic=time.monotonic, sleep=lambda _: pytest.fail("waited")))
     with pytest.raises(OperationalError, match="no such table"):
         ours.cursor().execute("SELECT * FROM nothing_here")
 
