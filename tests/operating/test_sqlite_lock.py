@@ -16,10 +16,10 @@ pytestmark = pytest.mark.database_independent
 
 
 @pytest.fixture
-def other(tmp_path):
+def other(tmp_path, ours):
     """Another connection, which holds the database against readers and writers."""
     with closing(sqlite3.connect(tmp_path / "db", isolation_level=None, check_same_thread=False)) as connection:
-        connection.executescript("CREATE TABLE marks (position); BEGIN EXCLUSIVE; INSERT INTO marks VALUES (70)")
+        connection.executescript("BEGIN EXCLUSIVE; INSERT INTO marks VALUES (70)")
         yield connection
 
 
@@ -27,7 +27,7 @@ def other(tmp_path):
 def ours(tmp_path, django_db_blocker):
     settings = {"ENGINE": "belieflab.sqlite", "NAME": tmp_path / "db", "OPTIONS": {"timeout": 30}}
     with django_db_blocker.unblock(), closing(ConnectionHandler({"default": settings})["default"]) as connection:
-        connection.ensure_connection()
+        connection.cursor().execute("CREATE TABLE marks (position)")
         yield connection
 
 
