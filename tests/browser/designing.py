@@ -33,8 +33,10 @@ def answer_page(subject, rank_key=str):
     elif page.locator("[data-scale]").count():
         subject.mark(5 + 37 * int(page.locator("[name=step]").input_value()) % 91)
     elif shares := page.locator("[data-shares] input").all():
+        # The same shares for both outcomes would tie every profile, and leave no correlation.
+        small = 1 + int(page.locator("[name=step]").input_value()) % 24
         for number, share in enumerate(shares):
-            share.fill(str(100 - 10 * (len(shares) - 1) if number == 0 else 10))
+            share.fill(str(100 - small * (len(shares) - 1) if number == 0 else small))
         check(page, "shares")
     for text in page.locator("textarea").all():
         text.fill("Private firms tend to repay.")
