@@ -34,9 +34,10 @@ def answer_page(subject, rank_key=str):
         subject.mark(5 + 37 * int(page.locator("[name=step]").input_value()) % 91)
     elif shares := page.locator("[data-shares] input").all():
         # The same shares for both outcomes would tie every profile, and leave no correlation.
-        small = 1 + int(page.locator("[name=step]").input_value()) % 24
-        for number, share in enumerate(shares):
-            share.fill(str(100 - small * (len(shares) - 1) if number == 0 else small))
+        # So the large one goes by the outcome's words, and not by the order, which is random.
+        large = f"share_{len(page.locator('#given').inner_text()) % len(shares)}"
+        for share in shares:
+            share.fill(str(100 - 10 * (len(shares) - 1) if share.get_attribute("name") == large else 10))
         check(page, "shares")
     for text in page.locator("textarea").all():
         text.fill("Private firms tend to repay.")

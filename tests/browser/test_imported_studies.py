@@ -99,9 +99,7 @@ def test_titanic_has_a_four_level_attribute_and_profiles_with_no_cases(shared, s
     shares = [
         float(row["value"]) for row in answers if row["task"] == "sb" and row["status"] and row["survived"] == "yes"
     ]
-    small = min(shares)
-    assert 0.01 <= small <= 0.24
-    assert sorted(shares) == pytest.approx([small, small, small, 1 - 3 * small])
+    assert sorted(shares) == [0.1, 0.1, 0.1, 0.7]
 
 
 def test_german_credit_is_cut_merged_and_narrowed_to_chosen_profiles(shared, site, page, new_page, tmp_path):
