@@ -45,7 +45,7 @@ def give_number(subject: Subject) -> None:
     """The next of their cohort, which is then locked until the transaction ends."""
     with connection.cursor() as cursor:
         cursor.execute(_COUNT_ONE, [subject.cohort_id])
-        subject.number = subject.cohort.last_number = cursor.fetchall()[0][0]
+        subject.number = cursor.fetchall()[0][0]
         cursor.execute(_NUMBER, [subject.number, subject.pk])
 
 
